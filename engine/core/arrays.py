@@ -32,6 +32,6 @@ def largest(sizes: Array, most: int) -> list[int]:
 
 def ranges(starts: Integers, lengths: Integers) -> Integers:
     """The ranges `start, start + 1, …` of the given lengths, joined end to end."""
-    ends = np.cumsum(lengths)
-    joined: Integers = np.repeat(starts - ends + lengths, lengths) + np.arange(lengths.sum())
+    joined: Integers = (starts - lengths.cumsum() + lengths).repeat(lengths)
+    joined += np.arange(len(joined))
     return joined

@@ -121,8 +121,9 @@ class Column:
     def take(self, rows: Array | slice) -> Self:
         # Done for every column of every fold, where `replace` would cost more than the rows.
         taken = object.__new__(type(self))
-        vars(taken).update(vars(self), values=self.values[rows])
-        taken.values.flags.writeable = False
+        values = self.values[rows]
+        values.setflags(write=False)
+        taken.__dict__.update(self.__dict__, values=values)
         return taken
 
     def to_list(self) -> list[Any]:

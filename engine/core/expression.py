@@ -66,7 +66,7 @@ class Expression:
 
     def on_arrays(self, values: Mapping[str, Any]) -> Any:
         """Arrays broadcast as usual, and a sum, product or extreme runs over the first axis."""
-        return _ON_ARRAYS[self.operation](*(each.on_arrays(values) for each in self.operands))
+        return _ON_ARRAYS[self.operation](*[each.on_arrays(values) for each in self.operands])
 
     def exactly(self, values: Mapping[str, Any]) -> Exact:
         """A Fraction for as long as the arithmetic allows; NaN where it is undefined."""

@@ -17,7 +17,9 @@ MOST_NUMBERED_CLASSES = 100
 
 def match_table(table: Table, trained: Sequence[Column]) -> Table:
     """The table with each trained column recoded as it was in training. Others stay as they are."""
-    return table.replacing(*(match_column(table[column.name], column) for column in trained))
+    given = [table[column.name] for column in trained]
+    matched = list(map(match_column, given, trained))
+    return table if matched == given else table.replacing(*matched)
 
 
 def match_column(column: Column, trained: Column) -> Column:

@@ -119,6 +119,17 @@ class Predictor(Method):
         for position, rows in enumerate(progress.over(samples, len(samples))):
             yield self.clone(seed=self.sample_seed(position)).fit(table.take(rows))
 
+    def predict_each(
+        self, table: Table, samples: Sequence[Integers], questions: Table, asked: Sequence[Integers]
+    ) -> Iterator[tuple[Self, Array]]:
+        """Each model of `fit_each`, with its `raw_predictions` for its own rows of `questions`."""
+        for model, rows in zip(self.fit_each(table, samples), asked, strict=True):
+            yield model, model.raw_predictions(questions.take(rows))
+
+    def raw_predictions(self, data: Any) -> Array:
+        """Each row's probabilities, or its number."""
+        return self.predict_proba(data) if self.task_ == "classification" else self.predict(data)
+
     def sample_seed(self, position: int) -> int:
         return (self.seed * 1_000_003 + position + 1) % 2**32
 

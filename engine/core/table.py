@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -33,10 +34,10 @@ class Table:
         if len(self._by_name) < len(self.columns):
             name = Counter(self.names).most_common(1)[0][0]
             raise InputError(Message("core.errors.repeated_column", name=name))
-        length = len(self.columns[0]) if self.columns else 0
-        self.row_ids: Integers = np.arange(length) if row_ids is None else row_ids
+        lengths = [len(column.values) for column in self.columns]
+        self.row_ids: Integers = np.arange(max(lengths, default=0)) if row_ids is None else row_ids
         self.weights: Floats = np.ones(len(self)) if weights is None else weights
-        if {len(self.weights), *map(len, self.columns)} != {len(self)}:
+        if {len(self.weights), *lengths} != {len(self)}:
             raise InputError(Message("core.errors.unequal_lengths"))
         self.target = None if target is None else self[target].name
 
@@ -58,7 +59,7 @@ class Table:
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
-    @property
+    @cached_property
     def features(self) -> tuple[Column, ...]:
         """The columns that a method may learn from."""
         return tuple(
@@ -88,7 +89,7 @@ class Table:
         if not isinstance(rows, slice):
             rows = np.asarray(rows)
             rows = np.flatnonzero(rows) if rows.dtype == bool else rows.astype(np.intp, copy=False)
-        columns = (column.take(rows) for column in self.columns)
+        columns = [column.take(rows) for column in self.columns]
         return Table(columns, self.target, self.weights[rows], self.row_ids[rows])
 
     def with_columns(self, columns: Iterable[Column]) -> "Table":

@@ -121,10 +121,11 @@ def run(
             Message("evaluation.errors.many_predictions", rows=len(plan.rows), count=len(labels))
         )
     if not outcomes:
-        models = method.fit_each(plan.table, [split.train for split in plan.splits])
+        samples, asked = zip(*plan.splits, strict=True)
+        tested = method.predict_each(plan.table, samples, _questions(plan.tested), asked)
         outcomes = [
-            _outcome(model, plan, split, on_training)
-            for model, split in zip(models, plan.splits, strict=True)
+            _outcome(model, outputs, plan, split, on_training)
+            for (model, outputs), split in zip(tested, plan.splits, strict=True)
         ]
     truth = plan.tested.with_columns([plan.tested.target_column]).take(plan.rows)
     scores = _score(truth, [(each.predicted, each.beside) for each in outcomes], prices)
@@ -134,29 +135,37 @@ def run(
 
 def outcome_alone(method: Predictor, plan: Plan, position: int) -> Outcome:
     """The outcome that `run` finds for one split, without the others."""
-    return _outcome(plan.train(method, position), plan, plan.splits[position])
+    model, split = plan.train(method, position), plan.splits[position]
+    questions = _questions(plan.tested).take(split.test)
+    return _outcome(model, model.raw_predictions(questions), plan, split)
 
 
-def _outcome(model: Predictor, plan: Plan, split: Split, on_training: int = 0) -> Outcome:
-    answer = _answer(model, plan.tested.take(split.test), plan.table, split.train)
+def _questions(table: Table) -> Table:
+    """What a model may see of the rows that it is tested on."""
+    return table.with_columns(each for each in table.columns if each.name != table.target)
+
+
+def _outcome(
+    model: Predictor, outputs: Array, plan: Plan, split: Split, on_training: int = 0
+) -> Outcome:
+    answer = _answer(model, outputs, plan.table, split.train)
     if isinstance(plan.scheme, Bootstrap):
         on_training = on_training or len(plan.table)
     if not on_training:
         return Outcome(*answer, {})
     seen = plan.table.take(evenly_spaced(split.train, min(on_training, len(split.train))))
-    own = _score(seen, [_answer(model, seen, plan.table, split.train)], None)
+    again = _answer(model, model.raw_predictions(_questions(seen)), plan.table, split.train)
+    own = _score(seen, [again], None)
     return Outcome(*answer, {each: own.measure(each) for each in (own.main, own.averaged)})
 
 
-def _answer(model: Predictor, rows: Table, table: Table, train: Integers) -> tuple[Array, Array]:
+def _answer(model: Predictor, outputs: Array, table: Table, train: Integers) -> tuple[Array, Array]:
     """The predictions, with their class probabilities or else the mean that they should beat."""
     target = table.target_column
-    questions = rows.with_columns(each for each in rows.columns if each.name != target.name)
     if target.is_number:
         mean = weighted_mean(target.values[train], table.weights[train])
-        return model.predict(questions), np.full(len(rows), mean)
-    probabilities = model.predict_proba(questions)
-    return model.decide(probabilities), probabilities
+        return outputs, np.full(len(outputs), mean)
+    return model.decide(outputs), outputs
 
 
 def _score(truth: Table, answers: list[tuple[Array, Array]], prices: Array | None) -> Scores:

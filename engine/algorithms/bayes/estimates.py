@@ -10,7 +10,7 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 
-from engine.algorithms.trees.segments import order_of_numbers
+from engine.algorithms.trees.segments import in_order
 from engine.core.arrays import Booleans, Floats, Integers
 from engine.core.column import Column
 from engine.core.errors import InputError
@@ -213,7 +213,7 @@ def check_size(cells: int) -> None:
 
 
 def mean_gap(values: Floats) -> float:
-    gaps = np.diff(values[order_of_numbers(values)])
+    gaps = np.diff(in_order(values)[1])
     if not gaps.any():
         return _GAP_OF_ONE_VALUE
     # The gaps are added in order, as the last bit decides how a value halfway between two rounds.

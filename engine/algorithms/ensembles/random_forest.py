@@ -70,7 +70,7 @@ class RandomForest(Bagged, id="random_forest"):
         """The trees share their columns, so the data is laid out for them once."""
         values = value_matrix([table[column.name] for column in self.inputs_], len(table))
         for tree in self._trees:
-            answers = predictions(tree.tree_, tree.fit_.answers, values, np.arange(len(table)))
+            answers = predictions(tree.tree_, tree.fit_.answers, values)
             if self.task_ == "regression":
                 yield answers[:, 0]
             else:

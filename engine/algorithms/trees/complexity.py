@@ -11,10 +11,10 @@ from engine.algorithms.trees.pruning import (
     CUT,
     KEPT,
     Decisions,
+    Families,
     Job,
     dealt,
     held_out_losses,
-    sum_over_children,
 )
 from engine.core import progress
 from engine.core.arrays import Array, Floats, Integers, first_best
@@ -42,7 +42,7 @@ def link_strengths(tree: FlatTree, errors: Floats) -> Array:
     adds. A link stronger than the node above it is never cut by itself, so it merges into that one.
     """
     inner = np.flatnonzero(tree.split != LEAF)
-    savings = np.maximum(errors[inner] - sum_over_children(tree, inner, errors), 0)
+    savings = np.maximum(errors[inner] - Families(tree, inner).totals(errors), 0)
     extras, parents = tree.branch_counts(inner) - 1, tree.parent[inner]
     strengths = np.zeros(len(tree))
     heaps: dict[int, list[tuple[float, float, int]]] = {}
@@ -114,7 +114,7 @@ def _cross_validate(job: Job, rows: Integers, seed: int, alphas: Floats) -> Arra
     nodes = np.flatnonzero(tree.split != LEAF)
     points = vanishing_points(tree, _strengths(inner))[nodes]
     # When a split goes, its node answers the rows that its children did.
-    rises = as_leaf[nodes] - as_split[nodes] - sum_over_children(tree, nodes, as_leaf)
+    rises = as_leaf[nodes] - as_split[nodes] - Families(tree, nodes).totals(as_leaf)
     gone = np.bincount(np.searchsorted(alphas * _SLACK, points), rises, len(alphas) + 1)
     errors: Array = (as_split.sum() + np.cumsum(gone[:-1])) / tests.weights.sum()
     return errors

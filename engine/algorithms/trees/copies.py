@@ -5,14 +5,16 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.algorithms.trees.criteria import Criterion, Gini, x_log_x_table
+from engine.algorithms.trees.counted_entropy import count_table
+from engine.algorithms.trees.criteria import Criterion, Gini
 from engine.algorithms.trees.level import Level
 from engine.algorithms.trees.policy import Policy
 from engine.algorithms.trees.ranked import Ranked
 from engine.algorithms.trees.routing import Pieces
-from engine.algorithms.trees.segments import UNIT, changes, pick, repeated, starts_of
-from engine.algorithms.trees.sides import Sides, counted
+from engine.algorithms.trees.segments import UNIT, changes, line_offsets, pick, starts_of
+from engine.algorithms.trees.sides import Sides, counted, two_way_information
 from engine.algorithms.trees.sorting import Lines
+from engine.algorithms.trees.sweeps import Scored, Sweep
 from engine.algorithms.trees.targets import Classes
 from engine.core.arrays import Array, Booleans, Integers
 
@@ -23,7 +25,7 @@ MOST_COPIES = 15
 def merged(data: Ranked, policy: Policy, pieces: Pieces) -> Pieces | None:
     """Neighbouring copies of a row as one heavier piece; None where that would not pay."""
     has_two_classes = isinstance(data.target, Classes) and data.target.count == 2
-    is_plain = data.is_even and not data.has_gaps.any() and not policy.forced
+    is_plain = data.is_even and not data.any_gaps and not policy.forced
     if not has_two_classes or not is_plain or policy.criterion == "error":
         return None
     firsts = np.flatnonzero(changes(pieces.rows) | changes(pieces.nodes))
@@ -42,30 +44,26 @@ class Copies:
         """classes × nodes. No count is 0, since a pure node is never searched."""
         self.rows = self.by_class.sum(axis=0)
         self.before = starts_of(self.rows)
+        self.units: Array | None = None
         self.gains = self._gini() if isinstance(criterion, Gini) else self._entropy()
 
     def _entropy(self) -> Callable[[Array, Array], Array]:
-        zeros, ones, both = map(self._terms, (*self.by_class, self.rows))
+        # By running count: f(passed) + f(to come) − f(all) for its node, with f = x log x. It is 0
+        # at both ends of a node, so the count on a border may stand for either node.
+        table = count_table(int(self.rows.sum()).bit_length())
+        zeros, ones, both = (
+            np.append(0, table.steps(counted(lengths)).cumsum())
+            for lengths in (*self.by_class, self.rows)
+        )
+        self.units = table.units(self.rows)
 
         def gains(passed: Array, passed_ones: Array) -> Array:
-            sums = pick(zeros, passed - passed_ones)
-            sums += pick(ones, passed_ones)
-            sums -= pick(both, passed)
+            sums: Array = zeros[passed - passed_ones]
+            sums += ones[passed_ones]
+            sums -= both[passed]
             return sums
 
         return gains
-
-    def _terms(self, lengths: Array) -> Array:
-        """By running count: f(passed) + f(to come) − f(all) for its node, with f = x log x.
-
-        It is 0 at both ends of a node, so the count on a border may stand for either node.
-        """
-        table, _ = x_log_x_table(int(self.rows.max()).bit_length())
-        starts, total = starts_of(lengths), int(lengths.sum())
-        terms = np.add(*pick(table, counted(starts, lengths, total)))
-        terms -= repeated(table[lengths], starts, total)
-        terms *= repeated(UNIT / self.rows, starts, total)
-        return np.concatenate([[0], terms.astype(np.int64)])
 
     def _gini(self) -> Callable[[Array, Array], Array]:
         ones = self.by_class[1]
@@ -89,20 +87,21 @@ class CopiedSides(Sides):
 
     def __init__(self, copies: Copies, lines: Lines) -> None:
         self.level, self.lines, self.copies = copies.level, lines, copies
-        labels = lines.labels.view(np.int32)
+        labels = lines.labels.astype(np.intp)
         counts = labels >> 1
         self.passed = counts.cumsum(axis=1, dtype=np.intp)
         self.passed_ones = (counts * (labels & 1)).cumsum(axis=1, dtype=np.intp)
 
-    def gains(self, _: Lines) -> Array:
-        return self.copies.gains(self.passed, self.passed_ones)
+    def sweep(self) -> Sweep:
+        gains = self.copies.gains(self.passed, self.passed_ones)
+        return Scored(self.level, lambda _: gains, self.copies.units)
 
     def known(self) -> Array:
         return self.level.sizes
 
-    def at(self, places: Integers) -> tuple[Array, Array]:
-        left = (pick(self.passed, places) - self.copies.before) / self.copies.rows
-        return abs(left), abs(1 - left)
+    def information(self, places: Integers) -> Array:
+        passed = pick(self.passed, places + line_offsets(self.passed))
+        return two_way_information(abs(passed - self.copies.before) / self.copies.rows)
 
     def weigh_at_least(self, least: Array | float) -> Booleans:
         level, copies = self.level, self.copies

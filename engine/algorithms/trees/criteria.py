@@ -5,33 +5,23 @@ a term that cancels, so a split's gain is its branches' purities less that of th
 a missing value weigh nothing, which scales the gain by the known share, as C4.5 does.
 """
 
-from collections.abc import Callable
-from functools import cache
-from typing import TypeAlias
-
 import numpy as np
 
+from engine.algorithms.trees.counted_entropy import CountedEntropy
 from engine.algorithms.trees.level import Level
 from engine.algorithms.trees.segments import (
     UNIT,
     fixed,
-    pick,
     real,
     remaining,
-    repeated,
     running,
     starts_of,
 )
-from engine.algorithms.trees.sides import EvenSides, Sides, counted
+from engine.algorithms.trees.sides import TINY, EvenSides, Sides, x_log_x
 from engine.algorithms.trees.sorting import Lines
+from engine.algorithms.trees.sweeps import Scored, Sweep
 from engine.algorithms.trees.targets import Classes, Target
 from engine.core.arrays import Array
-
-TINY = 1e-300
-
-
-Sweep: TypeAlias = Callable[[Lines], Array]
-"""Gives the gain of a cut after each piece, in fixed point."""
 
 
 class Criterion:
@@ -57,11 +47,6 @@ class Criterion:
         return weighted
 
 
-def x_log_x(amounts: Array) -> Array:
-    products: Array = amounts * np.log2(amounts + TINY)
-    return products
-
-
 class Entropy(Criterion):
     def purity(self, stats: Array) -> Array:
         purity: Array = x_log_x(stats).sum(axis=0) - x_log_x(self.size(stats))
@@ -70,7 +55,9 @@ class Entropy(Criterion):
     def sweep(self, sides: Sides) -> Sweep:
         # Passing a piece changes only its own class's terms, so the cost is not per class. The
         # changes cancel over a whole node, so one running sum serves all the nodes.
-        steps, sizes = _counted_terms(sides) if isinstance(sides, EvenSides) else _terms(sides)
+        if isinstance(sides, EvenSides):
+            return CountedEntropy(sides)
+        steps, sizes = _terms(sides)
 
         def gains(lines: Lines) -> Array:
             sums = lines.from_classes(steps)
@@ -78,7 +65,7 @@ class Entropy(Criterion):
             sums -= sizes
             return sums
 
-        return gains
+        return Scored(sides.level, gains)
 
 
 def _terms(sides: Sides) -> tuple[Array, Array]:
@@ -91,24 +78,6 @@ def _terms(sides: Sides) -> tuple[Array, Array]:
     steps[:, starts] = terms[:, starts] - terms[:, np.append(starts[1:], 0) - 1]
     sizes = fixed(x_log_x(sides.left) + x_log_x(sides.right))
     return steps, sizes - level.spread(sizes[:, level.ends])
-
-
-def _counted_terms(sides: EvenSides) -> tuple[Array, Array]:
-    """The same from counts, for which a table takes the place of the logarithm."""
-    level, (starts, lengths, nodes), total = sides.level, sides.groups, sides.counts.shape[1]
-    table, rises = x_log_x_table(int(level.lengths.max()).bit_length())
-    own, rest = counted(starts, lengths, total)
-    scale = UNIT / level.lengths
-    steps = (pick(rises, own) - pick(rises[1:], rest)) * repeated(scale[nodes], starts, total)
-    sizes = np.add(*pick(table, sides.counts)) - level.spread(table[level.lengths])
-    return steps.astype(np.int64)[None], (sizes * level.spread(scale)).astype(np.int64)
-
-
-@cache
-def x_log_x_table(bits: int) -> tuple[Array, Array]:
-    """Its value for each count of so many bits, and its rise from the count before."""
-    table = x_log_x(np.arange(2.0**bits))
-    return table, np.diff(table, prepend=0)
 
 
 class Gini(Criterion):
@@ -137,7 +106,7 @@ class Gini(Criterion):
             whole: Array = purity.astype(np.int64)
             return whole
 
-        return gains
+        return Scored(level, gains)
 
 
 def _square(amounts: Array) -> Array:
@@ -163,7 +132,7 @@ class Misclassification(Criterion):
             whole = level.spread(left[:, level.ends])
             return fixed(left - whole + np.roll(right + lift, -1, axis=1))
 
-        return gains
+        return Scored(level, gains)
 
 
 class Variance(Criterion):
@@ -198,7 +167,7 @@ def _standardised(level: Level) -> Array:
 def _variance_sweep(sides: Sides, centred: Array) -> Sweep:
     """With s the left side's sum of distances from the mean, the gain is s²/left + s²/right."""
     level = sides.level
-    moments = sides.lines.sorting.by_id((level.shares * centred).astype(np.int64))
+    moments = sides.lines.tracked.by_id((level.shares * centred).astype(np.int64))
     known = sides.left + sides.right
     product = sides.left * sides.right
     scale = known / np.where(product > 0, product * UNIT, np.inf)
@@ -213,7 +182,7 @@ def _variance_sweep(sides: Sides, centred: Array) -> Sweep:
         sums *= scale
         return sums.astype(np.int64)
 
-    return gains
+    return Scored(level, gains)
 
 
 def _two_class_sweep(sides: Sides) -> Sweep:
@@ -233,7 +202,7 @@ def _two_class_sweep(sides: Sides) -> Sweep:
         whole: Array = sums.astype(np.int64)
         return whole
 
-    return gains
+    return Scored(level, gains)
 
 
 def criterion_for(name: str, target: Target) -> Criterion:

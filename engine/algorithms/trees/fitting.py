@@ -15,7 +15,8 @@ from engine.algorithms.trees.policy import Policy
 from engine.algorithms.trees.pruning import Decisions, Job, Pruning
 from engine.algorithms.trees.raising import by_bound
 from engine.algorithms.trees.ranked import Ranked
-from engine.algorithms.trees.routing import Pieces, arrivals, is_plain, leaves_reached, pieces_in
+from engine.algorithms.trees.routing import Pieces, arrivals, pieces_in
+from engine.algorithms.trees.signposts import Signposts, is_plain
 from engine.core import progress
 from engine.core.arrays import Array, Floats, Integers
 from engine.core.blocks import Block
@@ -109,7 +110,7 @@ def fit_trees(
     elif pruning.method != "none":
         decided.append(PRUNERS[pruning.method](job))
     decisions, grown_trees = Decisions.join(decided), grown.separated()
-    pruned = job.tree.tidied().separated() if len(decisions.nodes) else grown_trees
+    pruned = grower.finished(job.tree.tidied()).separated() if len(decisions.nodes) else grown_trees
     fits = []
     for i, start in enumerate(grown.roots.tolist()):
         own = decisions.within(start, start + len(grown_trees[i]))
@@ -138,13 +139,19 @@ def _lower_searched_thresholds(
     data.lower_thresholds(tree.splits, tree.split[nodes], owners, samples)
 
 
-def predictions(tree: FlatTree, answers: Floats, values: Floats, rows: Integers) -> Floats:
-    """An answer for each of some distinct rows: its leaf's, or a mixture of those it reaches."""
-    pieces = Pieces.at_root(rows, np.ones(len(rows)))
+def predictions(
+    tree: FlatTree, answers: Floats, values: Floats, roots: Integers | None = None
+) -> Floats:
+    """An answer for each row: its leaf's, or a mixture of those it reaches.
+
+    `roots` says where each row starts, if there are several trees.
+    """
+    rows = np.arange(values.shape[1])
+    roots = np.zeros_like(rows) if roots is None else roots
     if is_plain(tree, values):
-        return answers.take(leaves_reached(tree, values, rows, pieces.nodes), axis=0)
-    mixed = np.zeros((answers.shape[1], values.shape[1]))
-    for arrived in arrivals(tree, values, pieces):
+        return answers.take(Signposts(tree, values).leaves(rows, roots), axis=0, mode="clip")
+    mixed = np.zeros((answers.shape[1], len(rows)))
+    for arrived in arrivals(tree, values, Pieces(rows, np.ones(len(rows)), roots)):
         for sums, own in zip(mixed, answers.T, strict=True):
             np.add.at(sums, arrived.rows, arrived.weights * own[arrived.nodes])
-    return mixed.T[rows]
+    return np.ascontiguousarray(mixed.T)

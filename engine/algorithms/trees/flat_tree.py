@@ -78,6 +78,18 @@ class FlatTree:
     origin: Array
     """The node that stood in this place before pruning."""
 
+    @classmethod
+    def join(cls, trees: Sequence["FlatTree"]) -> "FlatTree":
+        """Trees that share their splits, end to end."""
+        joined = cls(
+            trees[0].splits, *map(np.concatenate, zip(*map(cls._arrays, trees), strict=True))
+        )
+        lengths = np.array(list(map(len, trees)))
+        before = (lengths.cumsum() - lengths).repeat(lengths)
+        joined.first_child += before
+        joined.parent += before * (joined.parent >= 0)
+        return joined
+
     def __len__(self) -> int:
         return len(self.split)
 
@@ -176,10 +188,11 @@ class FlatTree:
     def tidied(self) -> "FlatTree":
         """Only the nodes that can be reached, one tree after another, each breadth first."""
         levels = self.levels(self.roots)
-        owners = [np.arange(len(levels[0]))]
-        for nodes in levels[:-1]:
-            owners.append(np.repeat(owners[-1], self.branch_counts(nodes)))
-        kept = np.concatenate(levels)[np.argsort(np.concatenate(owners), kind="stable")]
+        owner = np.arange(len(self))
+        for nodes in levels[1:]:
+            owner[nodes] = owner[self.parent[nodes]]
+        kept = np.concatenate(levels)
+        kept = kept[owner[kept].argsort(kind="stable")]
         position = np.full(len(self) + 1, -1)
         position[kept] = np.arange(len(kept))
         tree = self._take(kept)
@@ -198,5 +211,7 @@ class FlatTree:
         return trees
 
     def _take(self, nodes: Array | slice) -> "FlatTree":
-        arrays = self.split, self.first_child, self.parent, self.summary, self.share, self.origin
-        return FlatTree(self.splits, *(each[nodes] for each in arrays))
+        return FlatTree(self.splits, *[each[nodes] for each in self._arrays()])
+
+    def _arrays(self) -> tuple[Array, ...]:
+        return self.split, self.first_child, self.parent, self.summary, self.share, self.origin

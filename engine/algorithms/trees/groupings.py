@@ -5,11 +5,12 @@ from functools import cache
 
 import numpy as np
 
-from engine.algorithms.trees.criteria import TINY, Variance
+from engine.algorithms.trees.criteria import Variance
 from engine.algorithms.trees.level import Level
 from engine.algorithms.trees.segments import blocks, starts_of
+from engine.algorithms.trees.sides import TINY, two_way_information
 from engine.algorithms.trees.splits import GROUPS, ORDERED, Splits
-from engine.algorithms.trees.splitter import Offers, two_way_information
+from engine.algorithms.trees.splitter import Offers, columns_at
 from engine.algorithms.trees.tallies import Cells, Tallying, cells_of
 from engine.core.arrays import Array, Booleans, Integers, first_best
 
@@ -38,7 +39,7 @@ class Groupings(Tallying):
             sides.append(goes_right)
 
         def make(lines: Integers, nodes: Integers) -> Splits:
-            column = np.broadcast_to(columns, shape)[lines, nodes]
+            column = columns_at(columns, lines, nodes)
             owner, cells, _ = cells_of(np.concatenate(pairs), lines * len(level) + nodes)
             value, branch = np.concatenate(values)[cells], np.concatenate(sides)[cells]
             return self.splits(column, owner, value, branch.astype(np.intp))

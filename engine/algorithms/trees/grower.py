@@ -1,7 +1,7 @@
 """Hunt's algorithm, a whole level at a time, for one tree or for several at once."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -10,12 +10,12 @@ from engine.algorithms.trees.flat_tree import LEAF, FlatTree
 from engine.algorithms.trees.level import Level, key_of, mixed
 from engine.algorithms.trees.policy import Policy
 from engine.algorithms.trees.ranked import Ranked
-from engine.algorithms.trees.routing import Division, Pieces, divide
+from engine.algorithms.trees.routing import Division, Pieces, divide, with_shares
 from engine.algorithms.trees.search import Search
-from engine.algorithms.trees.segments import changes, grouped, pick, starts_of
+from engine.algorithms.trees.segments import grouped, repeated, starts_of
 from engine.algorithms.trees.splits import Splits
 from engine.core import progress
-from engine.core.arrays import Array, Booleans, Floats, Integers, ranges
+from engine.core.arrays import Array, Booleans, Floats, Integers
 
 MOST_PIECES_IN_A_LEVEL = 200_000
 
@@ -39,9 +39,11 @@ class Grower:
         self.search = Search(data, policy, rows, np.array(seeds, dtype=np.uint64))
         pieces, trees = root_pieces(data, samples), np.arange(len(samples))
         copies = merged(data, policy, pieces)
-        summary = data.target.summarise(copies or pieces, len(samples))
+        pieces = copies or pieces
+        lengths = np.bincount(pieces.nodes, minlength=len(samples))
+        summary = data.target.summarise(pieces, len(samples))
         keys = np.repeat(key_of(()), len(samples))
-        self.top = Level(data.target, copies or pieces, summary, trees, trees, keys, 0)
+        self.top = Level(data.target, pieces, lengths, summary, trees, trees, keys, 0)
         self.top.row_weight = float(data.weights[0]) if copies else 0
 
     def grow(self) -> FlatTree:
@@ -69,8 +71,13 @@ class Grower:
                     level.spread,
                 )
                 pending.append(self._descend(level, splits, split, division, record))
-            progress.report(1 - sum(each.sizes.sum() for each in pending) / top.sizes.sum())
-        return record.tree()
+            progress.report(
+                1 - sum(len(each.pieces.rows) for each in pending) / len(top.pieces.rows)
+            )
+        return self.finished(record.tree())
+
+    def finished(self, tidy: FlatTree) -> FlatTree:
+        return with_shares(tidy, self.data.target.sizes(tidy.summary), self.policy.fractional)
 
     @property
     def _most_pieces(self) -> int:
@@ -81,14 +88,10 @@ class Grower:
         """For each rule that makes a leaf before any search, the nodes that it applies to."""
         policy, target = self.policy, self.data.target
         sizes = target.sizes(summary)
-        stops = {
-            "empty": sizes == 0,
-            "pure": target.is_pure(summary),
-            "depth": np.full(
-                len(sizes), policy.max_depth is not None and depth >= policy.max_depth
-            ),
-            "few_rows": sizes < max(policy.min_split, 2 * policy.min_leaf) - policy.tolerance,
-        }
+        stops = {"empty": sizes == 0.0, "pure": target.is_pure(summary)}
+        if policy.max_depth is not None and depth >= policy.max_depth:
+            stops["depth"] = np.ones(len(sizes), dtype=bool)
+        stops["few_rows"] = sizes < max(policy.min_split, 2 * policy.min_leaf) - policy.tolerance
         if policy.min_deviation:
             at_root = (target.errors(self.top.summary) / self.top.sizes)[roots]
             stops["steady"] = target.errors(summary) < policy.min_deviation**2 * at_root * sizes
@@ -107,44 +110,41 @@ class Grower:
     def node(self, pieces: Pieces, branches: tuple[int, ...]) -> Level:
         """One node of the first tree as a level, so that its search can be repeated."""
         summary, first = self.data.target.summarise(pieces, 1), np.zeros(1, dtype=np.intp)
-        keys = key_of(branches)
-        return Level(self.data.target, pieces, summary, first, first, keys, len(branches))
+        keys, lengths = key_of(branches), np.array([len(pieces.rows)])
+        return Level(self.data.target, pieces, lengths, summary, first, first, keys, len(branches))
 
     def _is_open(self, summary: Floats, roots: Integers, keys: Array, depth: int) -> Booleans:
         stops = self.stops(summary, roots, depth)
-        stopped = np.logical_or.reduce(list(stops.values()))
-        is_open: Booleans = ~stopped | (self.search.is_forced(keys) & ~stops["empty"])
+        is_open: Booleans = ~reduce(np.logical_or, stops.values())
+        if self.policy.forced:
+            is_open |= self.search.is_forced(keys) & ~stops["empty"]
         return is_open
 
     def _descend(
         self, level: Level, splits: Splits, split: Array, division: Division, record: "_Record"
     ) -> Level:
         """Record the children, and gather those that need a search into the next level."""
-        counts = splits.branch_counts(split)
-        parent, branch = np.repeat(np.arange(len(level)), counts), ranges(0 * counts, counts)
-        summary = self.data.target.summarise(division.pieces, len(parent) + 1)[:-1]
-        ids = record.add(level.ids, splits, split, summary, division.share)
-        roots, keys = level.roots[parent], mixed(level.keys[parent], branch)
-        is_open = self._is_open(summary, roots, keys, level.depth + 1)
+        counts, moved = splits.branch_counts(split), division.pieces
+        parent = np.arange(len(level)).repeat(counts)
+        children, first = np.arange(len(parent)), starts_of(counts)
+        outcomes = level.outcomes if division.in_order else None
+        summary = self.data.target.summarise(moved, len(parent) + 1, outcomes)[:-1]
+        ids = record.add(level.ids, splits, split, first, parent, summary)
+        roots, keys, branch = level.roots[parent], level.keys[parent], children - first[parent]
+        keys = mixed(keys, branch) if self.search.reads_keys else keys
+        (nodes,) = self._is_open(summary, roots, keys, level.depth + 1).nonzero()
         # Whole rows keep their parents' order, so a sort by branch alone brings siblings together.
-        keys_below = branch if division.in_order else np.arange(len(parent))
-        last = int(keys_below.max()) + 1
-        key = np.append(np.where(is_open, keys_below, last), last).astype(np.min_scalar_type(last))
-        key = pick(key, division.pieces.nodes)
+        places = branch if division.in_order else children
+        last = int(places.max()) + 1
+        place = np.full(len(parent) + 1, last, np.min_scalar_type(last))
+        place[nodes] = places[nodes]
+        nodes, key = nodes[place[nodes].argsort(kind="stable")], place[moved.nodes]
         (kept,) = grouped(key[None], last)
-        pieces = division.pieces.take(kept)
-        is_first = changes(pieces.nodes)
-        nodes = pieces.nodes[is_first]
-        below = replace(
-            level,
-            pieces=pieces.at(np.cumsum(is_first) - 1),
-            summary=summary[nodes],
-            ids=ids[nodes],
-            roots=roots[nodes],
-            keys=keys[nodes],
-            depth=level.depth + 1,
-            sorting=None,
-        )
+        lengths = np.bincount(moved.nodes, minlength=len(parent))[nodes]
+        owners = repeated(np.arange(len(nodes)), starts_of(lengths), len(kept))
+        by_node = lengths, summary[nodes], ids[nodes], roots[nodes], keys[nodes]
+        below = Level(level.target, moved.take(kept, owners), *by_node, level.depth + 1)
+        below.row_weight = level.row_weight
         if level.sorting and division.in_order and len(kept) and not self.search.draws:
             below.sorting = level.sorting.followed(key, last, kept)
         return below
@@ -156,31 +156,39 @@ class _Record:
     def __init__(self, summary: Floats) -> None:
         self.count, self.split_count = len(summary), 0
         self.summaries = [summary]
-        self.shares: list[Floats] = [np.ones(self.count)]
         self.parents = [np.full(self.count, -1)]
         self.splits: list[Splits] = []
         self.decided: list[tuple[Array, Array, Array]] = []
 
     def add(
-        self, nodes: Integers, splits: Splits, split: Array, summary: Floats, share: Floats
+        self,
+        nodes: Integers,
+        splits: Splits,
+        split: Array,
+        first: Integers,
+        parent: Integers,
+        summary: Floats,
     ) -> Array:
-        """Give some nodes their splits and their children. Returns the children's numbers."""
-        counts, inner = splits.branch_counts(split), split != LEAF
-        first = self.count + starts_of(counts)
-        self.decided.append((nodes[inner], split[inner] + self.split_count, first[inner]))
+        """Give some nodes their splits and first children. Returns all the children's numbers.
+
+        `parent` and `summary` have an entry per child.
+        """
+        (inner,) = (split != LEAF).nonzero()
+        self.decided.append(
+            (nodes[inner], split[inner] + self.split_count, first[inner] + self.count)
+        )
         self.splits.append(splits)
         self.summaries.append(summary)
-        self.shares.append(share)
-        self.parents.append(np.repeat(nodes, counts))
-        self.count, self.split_count = self.count + len(share), self.split_count + len(splits)
-        return np.arange(self.count - len(share), self.count)
+        self.parents.append(nodes[parent])
+        self.count, self.split_count = self.count + len(parent), self.split_count + len(splits)
+        return np.arange(self.count - len(parent), self.count)
 
     def tree(self) -> FlatTree:
         split, first_child = np.full(self.count, LEAF), np.zeros(self.count, dtype=np.intp)
         for nodes, own_split, own_first in self.decided:
             split[nodes], first_child[nodes] = own_split, own_first
-        parent, summary, share = map(np.concatenate, (self.parents, self.summaries, self.shares))
-        tree = FlatTree(Splits.join(self.splits), split, first_child, parent, summary, share, split)
-        tree = tree.tidied()
+        parent, summary = map(np.concatenate, (self.parents, self.summaries))
+        splits, share = Splits.join(self.splits), np.ones(self.count)
+        tree = FlatTree(splits, split, first_child, parent, summary, share, split).tidied()
         tree.origin = np.arange(len(tree))
         return tree

@@ -7,7 +7,7 @@ import numpy as np
 from engine.algorithms.trees.fitting import Fit
 from engine.algorithms.trees.flat_tree import LEAF
 from engine.algorithms.trees.formulas import IMPORTANCE
-from engine.algorithms.trees.pruning import sum_over_children
+from engine.algorithms.trees.pruning import Families
 from engine.algorithms.trees.steps import IMPURITIES
 from engine.algorithms.trees.targets import Classes
 from engine.algorithms.trees.wording import place_text
@@ -27,7 +27,7 @@ def impurity_removed(fit: Fit) -> tuple[Array, Array]:
     if isinstance(target, Classes):
         amounts = sizes * IMPURITIES[fit.policy.criterion](counts=tree.summary.T, rows=sizes)
     inner = np.flatnonzero(tree.split != LEAF)
-    removed = amounts[inner] - sum_over_children(tree, inner, amounts)
+    removed = amounts[inner] - Families(tree, inner).totals(amounts)
     return inner, np.maximum(removed, 0) / sizes[0]
 
 

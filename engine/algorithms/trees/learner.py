@@ -1,6 +1,7 @@
 """What every method that grows one tree has in common."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import fields
 from itertools import groupby
 from typing import Any, Self
@@ -9,6 +10,7 @@ import numpy as np
 
 from engine.algorithms.trees.by_hand import Structure, forced_nodes, read_structure
 from engine.algorithms.trees.fitting import Fit, fit_trees, predictions
+from engine.algorithms.trees.flat_tree import FlatTree
 from engine.algorithms.trees.importance import importances
 from engine.algorithms.trees.path_working import path_working
 from engine.algorithms.trees.policy import Policy
@@ -17,7 +19,7 @@ from engine.algorithms.trees.ranked import Ranked, weight_scale
 from engine.algorithms.trees.splits import value_matrix
 from engine.algorithms.trees.views import working
 from engine.core import parameters, progress
-from engine.core.arrays import Floats, Integers
+from engine.core.arrays import Array, Floats, Integers
 from engine.core.blocks import Block
 from engine.core.errors import InputError
 from engine.core.focus import Focus
@@ -100,13 +102,32 @@ class TreeLearner(Predictor):
         # Each row also costs about what a few columns do, however few a node tries.
         columns = max(min(policy.columns_per_node or len(data.columns), len(data.columns)), 5)
         together = max(1, CELLS_GROWN_TOGETHER // columns // max(map(len, samples), default=1))
-        starts = range(0, len(samples), together)
+        starts, unfitted = range(0, len(samples), together), self.clone()
         for start in progress.over(starts, len(starts)):
             for fit in self._fit_together(data, samples[start : start + together], start):
-                model = self.clone(seed=fit.seed)
+                model = copy(unfitted)
+                model.seed = fit.seed
                 model.remember(table, admitted)
                 model.adopt(fit)
                 yield model
+
+    def predict_each(
+        self, table: Table, samples: Sequence[Integers], questions: Table, asked: Sequence[Integers]
+    ) -> Iterator[tuple[Self, Array]]:
+        """Trees that grew together also classify together, if the rows are few."""
+        cells = sum(map(len, asked)) * len(table.columns)
+        if self.task_for(table) != "classification" or cells > CELLS_GROWN_TOGETHER:
+            yield from super().predict_each(table, samples, questions, asked)
+            return
+        fitted = zip(self.fit_each(table, samples), asked, strict=True)
+        for _, batch in groupby(fitted, lambda pair: pair[0].tree_.splits):
+            models, rows = zip(*batch, strict=True)
+            trees, counts = FlatTree.join([each.tree_ for each in models]), list(map(len, rows))
+            matched = models[0].match(questions.take(np.concatenate(rows)))
+            answers = models[0].fit_.data.target.answers_of(trees)
+            values, roots = models[0].values_of(matched, trees), trees.roots.repeat(counts)
+            outputs = np.split(predictions(trees, answers, values, roots), np.cumsum(counts[:-1]))
+            yield from zip(models, outputs, strict=True)
 
     def _fit_together(self, data: Ranked, samples: Sequence[Integers], first: int) -> Iterator[Fit]:
         """Only samples whose weights lead to the same settings can share a pass."""
@@ -121,16 +142,15 @@ class TreeLearner(Predictor):
             yield from fit_trees(scaled, policy, self._pruning(), list(own.values()), list(own))
 
     def probabilities(self, table: Table) -> Floats:
-        rows = np.arange(len(table))
-        return predictions(self.tree_, self.fit_.answers, self.values_of(table), rows)
+        return predictions(self.tree_, self.fit_.answers, self.values_of(table))
 
     def estimates(self, table: Table) -> Floats:
         return self.probabilities(table)[:, 0]
 
-    def values_of(self, table: Table) -> Floats:
+    def values_of(self, table: Table, tree: FlatTree | None = None) -> Floats:
         """Matched data as the splits read it: columns × rows."""
         columns = [table[column.name] for column in self.inputs_]
-        return value_matrix(columns, len(table), self.tree_.used_columns)
+        return value_matrix(columns, len(table), (tree or self.tree_).used_columns)
 
     @property
     def feature_importances_(self) -> Floats:

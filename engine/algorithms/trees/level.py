@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from engine.algorithms.trees.routing import Pieces
-from engine.algorithms.trees.segments import changes, fixed, pick, repeated
-from engine.algorithms.trees.sorting import Sorting
+from engine.algorithms.trees.segments import fixed, pick, repeated, starts_of
+from engine.algorithms.trees.sorting import Tracked
 from engine.algorithms.trees.targets import Target
 from engine.core.arrays import Array, Booleans, Floats, Integers
 
@@ -18,15 +18,17 @@ class Level:
 
     target: Target
     pieces: Pieces
+    lengths: Array
+    """How many pieces the node has."""
     summary: Floats
     ids: Array
     """The node's number in the growing tree."""
     roots: Array
     """Which of the trees it belongs to."""
     keys: Array
-    """A hash of the branches that lead to it."""
+    """A hash of the branches that lead to it, if the search needs one."""
     depth: int
-    sorting: Sorting | None = None
+    sorting: Tracked | None = None
     row_weight: float = 0
     """Where each piece stands for all the copies of a row: what one copy weighs."""
 
@@ -34,12 +36,8 @@ class Level:
         return len(self.ids)
 
     @cached_property
-    def lengths(self) -> Array:
-        return np.diff(self.starts, append=len(self.pieces.nodes))
-
-    @cached_property
     def starts(self) -> Array:
-        return np.flatnonzero(changes(self.pieces.nodes))
+        return starts_of(self.lengths)
 
     @cached_property
     def ends(self) -> Array:
@@ -76,12 +74,13 @@ class Level:
         return pick(matrix, first + self.pieces.rows)
 
     def select(self, wanted: Booleans) -> "Level":
-        if wanted.all():
+        if np.count_nonzero(wanted) == len(wanted):
             return self
         pieces = self.pieces.take(np.flatnonzero(self.spread(wanted)))
         pieces = pieces.at((np.cumsum(wanted) - 1)[pieces.nodes])
         by_node = {
-            name: getattr(self, name)[wanted] for name in ("summary", "ids", "roots", "keys")
+            name: getattr(self, name)[wanted]
+            for name in ("lengths", "summary", "ids", "roots", "keys")
         }
         return replace(self, pieces=pieces, sorting=None, **by_node)
 

@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 
 from engine.algorithms.prepare.cuts import bin_codes
-from engine.algorithms.trees.criteria import x_log_x
 from engine.algorithms.trees.level import Level
 from engine.algorithms.trees.segments import starts_of
+from engine.algorithms.trees.sides import x_log_x
 from engine.algorithms.trees.splits import GROUPS, RANGES, VALUES, Splits
-from engine.algorithms.trees.splitter import Offers
+from engine.algorithms.trees.splitter import Offers, columns_at
 from engine.algorithms.trees.tallies import Tallying, cells_of
 from engine.core.arrays import Array, Floats, Integers, ranges
 
@@ -40,7 +40,7 @@ class Multiway(Tallying):
                 values.append(listed.value)
 
         def make(lines: Integers, nodes: Integers) -> Splits:
-            column = np.broadcast_to(columns, shape)[lines, nodes]
+            column = columns_at(columns, lines, nodes)
             if self.lists_every_value:
                 return self.splits(level, column, nodes)
             owner, cells, lengths = cells_of(np.concatenate(pairs), lines * len(level) + nodes)

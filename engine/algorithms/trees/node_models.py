@@ -10,7 +10,7 @@ from engine.algorithms.trees.fitting import Fit
 from engine.algorithms.trees.flat_tree import LEAF, FlatTree
 from engine.algorithms.trees.formulas import ADJUSTED_ERROR
 from engine.algorithms.trees.grower import root_pieces
-from engine.algorithms.trees.pruning import CUT, KEPT, Decisions, Job, sum_over_children
+from engine.algorithms.trees.pruning import CUT, KEPT, Decisions, Families, Job
 from engine.algorithms.trees.routing import pour
 from engine.algorithms.trees.segments import stable_order
 from engine.core import progress
@@ -66,7 +66,7 @@ def fit_models(fit: Fit, terms: Terms) -> NodeModels:
     models = NodeModels(np.zeros((len(tree), 1 + len(terms))), tree.summary[:, 2].copy())
     models.coefficients[:, 0] = data.target.answers_of(tree)[:, 0]
     pieces, done = root_pieces(data, [fit.rows]), 0
-    for nodes, level, _ in pour(tree, tree.roots, data.values, pieces, fit.policy.fractional):
+    for nodes, level in pour(tree, tree.roots, data.values, pieces, fit.policy.fractional):
         level = level.take(stable_order(level.nodes))
         starts = np.searchsorted(level.nodes, np.arange(len(nodes) + 1))
         for position in np.flatnonzero(usable[nodes].any(axis=1)).tolist():
@@ -125,8 +125,8 @@ def prune(job: Job, models: NodeModels) -> Decisions:
     rounding = _EXACT * np.sqrt(tree.summary[0, 2] / rows[0])
     for level in reversed(tree.levels()):
         nodes = level[(tree.split[level] != LEAF) & ~job.protected[level]]
-        below = sum_over_children(tree, nodes, squares)
-        count = sum_over_children(tree, nodes, parameters) + 1
+        below = Families(tree, nodes).totals(squares)
+        count = Families(tree, nodes).totals(parameters) + 1
         as_leaf = adjusted_errors(squares[nodes], rows[nodes], parameters[nodes])
         cut = as_leaf <= adjusted_errors(below, rows[nodes], count) + rounding
         tree.split[nodes[cut]] = LEAF

@@ -23,7 +23,7 @@ def total_loss(fit: Fit, tree: FlatTree, rows: Integers) -> float:
     """The weight of the rows that a tree gets wrong, or its squared error on them."""
     data, copies = fit.data, np.bincount(rows)
     distinct = np.flatnonzero(copies)
-    answers = predictions(tree, data.target.answers_of(tree), data.values, distinct)
+    answers = predictions(tree, data.target.answers_of(tree), data.values[:, distinct])
     losses = data.target.losses(data.target.guesses(answers), distinct)
     return float(losses @ (copies[distinct] * data.weights[distinct]))
 

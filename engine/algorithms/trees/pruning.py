@@ -9,10 +9,11 @@ import numpy as np
 from engine.algorithms.trees.flat_tree import LEAF, FlatTree
 from engine.algorithms.trees.formulas import DESCRIPTION_LENGTH
 from engine.algorithms.trees.grower import Grower
+from engine.algorithms.trees.policy import C45_TOLERANCE
 from engine.algorithms.trees.ranked import Ranked
 from engine.algorithms.trees.routing import Pieces, step_down
 from engine.algorithms.trees.segments import starts_of
-from engine.core.arrays import Array, Booleans, Floats, Integers
+from engine.core.arrays import Array, Booleans, Floats, Integers, ranges
 
 KEPT, CUT, COLLAPSED, RAISED = range(4)
 
@@ -101,18 +102,35 @@ def prune_upwards(
     tree, cost, decided = job.tree, as_leaf.copy(), []
     as_split = np.broadcast_to(as_split, len(tree))
     limit = as_leaf - (1e-9 * np.abs(as_leaf) if margin is None else margin)
+    is_open = (tree.split != LEAF) & ~job.protected
     for level in reversed(tree.levels(tree.roots)):
-        nodes = level[(tree.split[level] != LEAF) & ~job.protected[level]]
-        as_subtree = as_split[nodes] + sum_over_children(tree, nodes, cost)
-        cut = limit[nodes] <= as_subtree
-        cost[nodes] = np.where(cut, as_leaf[nodes], as_subtree)
-        tree.split[nodes[cut]] = LEAF
-        decided.append(Decisions.of(nodes, np.where(cut, CUT, KEPT)))
-    return Decisions.join(decided)
+        nodes = level[is_open[level]]
+        as_subtree = as_split[nodes] + Families(tree, nodes).totals(cost)
+        cut = nodes[limit[nodes] <= as_subtree]
+        cost[nodes] = as_subtree
+        cost[cut], tree.split[cut] = as_leaf[cut], LEAF
+        decided.append(nodes)
+    nodes = np.concatenate(decided)
+    return Decisions.of(nodes, np.where(tree.split[nodes] == LEAF, CUT, KEPT))
 
 
-def sum_over_children(tree: FlatTree, nodes: Integers, amounts: Array) -> Array:
-    return np.add.reduceat(amounts[tree.children_of(nodes)], starts_of(tree.branch_counts(nodes)))
+class Families:
+    """Some inner nodes and their children."""
+
+    def __init__(self, tree: FlatTree, nodes: Integers) -> None:
+        self.nodes, self.counts = nodes, tree.branch_counts(nodes)
+        self.starts = starts_of(self.counts)
+        self.children = ranges(tree.first_child[nodes], self.counts)
+
+    def totals(self, amounts: Array) -> Array:
+        """For each node, the sum over its children."""
+        return np.add.reduceat(amounts[self.children], self.starts)
+
+    def heaviest(self, sizes: Floats) -> Array:
+        """Each node's heaviest child. On a tie, the last."""
+        own = sizes[self.children]
+        most = np.maximum.reduceat(own, self.starts).repeat(self.counts)
+        return np.maximum.reduceat(self.children * (own >= most - C45_TOLERANCE), self.starts)
 
 
 def collapse(job: Job) -> Decisions:

@@ -9,11 +9,10 @@ from engine.algorithms.trees.fitting import Fit
 from engine.algorithms.trees.flat_tree import LEAF, FlatTree
 from engine.algorithms.trees.grower import root_pieces
 from engine.algorithms.trees.pictures import Drawing, State
-from engine.algorithms.trees.pruning import COLLAPSED, CUT, KEPT, RAISED, held_out_losses
+from engine.algorithms.trees.pruning import COLLAPSED, CUT, KEPT, RAISED, Families, held_out_losses
 from engine.algorithms.trees.raising import (
     C45_MARGIN,
     expected_errors,
-    heaviest_children,
     raise_children,
 )
 from engine.algorithms.trees.routing import pour
@@ -45,10 +44,8 @@ def tree_before(fit: Fit, position: int) -> FlatTree:
 
 def _recounted(fit: Fit, tree: FlatTree) -> FlatTree:
     pieces, target = root_pieces(fit.data, [fit.rows]), fit.data.target
-    for nodes, level, share in pour(
-        tree, tree.roots, fit.data.values, pieces, fit.policy.fractional
-    ):
-        tree.summary[nodes], tree.share[nodes] = target.summarise(level, len(nodes)), share
+    for nodes, level in pour(tree, tree.roots, fit.data.values, pieces, fit.policy.fractional):
+        tree.summary[nodes] = target.summarise(level, len(nodes))
     return tree
 
 
@@ -185,7 +182,7 @@ class _Choice:
         tree, node = self.tree, np.array([self.node])
         blocks = self._expected("as_leaf", tree.summary[node])
         blocks += self._expected("as_subtree", tree.summary[self.leaves])
-        heaviest = heaviest_children(tree, node, self.target.sizes(tree.summary))
+        heaviest = Families(tree, node).heaviest(self.target.sizes(tree.summary))
         if self.fit.pruning.subtree_raising and not tree.is_leaf(heaviest[0]):
             raised = tree.copy()
             raise_children(raised, node, heaviest)

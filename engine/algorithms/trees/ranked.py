@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.algorithms.prepare.cuts import bin_codes
 from engine.algorithms.trees.policy import Policy
-from engine.algorithms.trees.segments import changes, order_of_numbers, pick, stable_order
+from engine.algorithms.trees.segments import changes, in_order, pick, stable_order
 from engine.algorithms.trees.splits import THRESHOLD, Splits, value_matrix
 from engine.algorithms.trees.targets import Classes, Numbers
 from engine.core.arrays import Array, Floats, Integers
@@ -40,19 +40,35 @@ class Ranked:
         self.is_even = bool((self.weights == self.weights[0]).all())
         self.values = value_matrix(self.columns, rows)
         self.has_gaps = np.asarray(np.isnan(self.values).any(axis=1))
+        self.any_gaps = bool(self.has_gaps.any())
         self.distinct = np.array([len(column.labels) for column in self.columns], dtype=np.intp)
         """How many ranks there are."""
-        most = max(rows, int(self.distinct.max(initial=0)), policy.bins)
-        self.ranks = np.empty(self.values.shape, np.uint16 if most < 2**16 - 1 else np.uint32)
-        self.no_rank = most + 1
-        self.closest = np.zeros(len(self.columns))
-        """No cut passes between numbers that differ by this or less; 0 if there are none such."""
+        self.numbers = np.flatnonzero([column.is_number for column in self.columns])
+        """The positions of the numeric columns."""
+        most = max(rows << policy.safeguards, int(self.distinct.max(initial=0)), policy.bins)
+        self.ranks = np.empty(self.values.shape, np.uint16 if most < 2**16 - 2 else np.uint32)
+        self.no_rank = most + 2
+        self.examples = np.empty_like(self.ranks)
+        """By column and place: a row that has that number."""
+        self.reach: Array | None = None
+        """By column and place: the highest place that is too close to it for a cut in between.
+
+        Only where some numbers are so close. A number's rank is then twice its place, plus 1 if
+        it has such a neighbour.
+        """
         self.cuts: dict[int, Floats] = {}
         for position, column in enumerate(self.columns):
-            ranks = self._rank(position, policy) if column.is_number else column.values
-            self.ranks[position] = ranks
-            if self.has_gaps[position]:
-                self.ranks[position, np.isnan(self.values[position])] = self.no_rank
+            self.ranks[position] = (
+                self._rank(position, policy) if column.is_number else column.values
+            )
+        if self.reach is not None:
+            self._mark_close(self.reach)
+        for position in self.has_gaps.nonzero()[0].tolist():
+            self.ranks[position, np.isnan(self.values[position])] = self.no_rank
+
+    def places(self, ranks: Integers) -> Integers:
+        """From the ranks of numbers."""
+        return ranks if self.reach is None else ranks >> 1
 
     def scaled(self, scale: float) -> "Ranked":
         """The same ranks, for a sample whose weights need another scale."""
@@ -66,18 +82,33 @@ class Ranked:
             cuts = self.cuts[column] = policy.cuts(numbers, self.target.values, self.weights)
             self.distinct[column] = len(cuts) + 1
             return bin_codes(numbers, cuts)
-        order = order_of_numbers(numbers)[: len(numbers) - np.isnan(numbers).sum()]
-        ordered = pick(numbers, order)
+        known = np.count_nonzero(~np.isnan(numbers)) if self.has_gaps[column] else None
+        order, ordered = (each[:known] for each in in_order(numbers))
         is_new = changes(ordered)
-        if policy.safeguards and len(ordered):
-            # C4.5's fixed gap would rule out every cut in a column of tiny numbers.
-            extent = float(ordered[-1]) - float(ordered[0])
-            gap = C45_GAP * (1 if extent > 1e-3 else extent)
-            self.closest[column] = gap * (is_new[1:] & (ordered[1:] <= ordered[:-1] + gap)).any()
+        firsts = is_new.nonzero()[0]
+        self.distinct[column] = max(len(firsts), 1)
+        self.examples[column, : len(firsts)] = pick(order, firsts)
+        if policy.safeguards and len(firsts):
+            self._note_close(column, pick(ordered, firsts))
         ranks = np.zeros(len(numbers), dtype=np.intp)
-        ranks[order] = np.cumsum(is_new) - 1
-        self.distinct[column] = ranks.max() + 1
+        ranks[order] = is_new.cumsum() - 1
         return ranks
+
+    def _note_close(self, column: int, distinct: Floats) -> None:
+        # C4.5's fixed gap would rule out every cut in a column of tiny numbers.
+        extent = float(distinct[-1]) - float(distinct[0])
+        floors = distinct + C45_GAP * (1 if extent > 1e-3 else extent)
+        close = (distinct[1:] <= floors[:-1]).nonzero()[0]
+        if len(close):
+            if self.reach is None:
+                self.reach = np.zeros_like(self.ranks)
+            self.reach[column, close] = distinct.searchsorted(floors[close], "right") - 1
+
+    def _mark_close(self, reach: Array) -> None:
+        for column in self.numbers:
+            places = self.ranks[column].astype(np.intp)
+            self.ranks[column] = 2 * places + (reach[column][places] > 0)
+        self.distinct[self.numbers] *= 2
 
     def lower_thresholds(
         self, splits: Splits, which: Integers, owners: Integers, samples: Sequence[Integers]

@@ -1,6 +1,7 @@
 """Sending rows down a tree, all together and a level at a time."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
@@ -8,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.algorithms.trees.flat_tree import LEAF, FlatTree
-from engine.algorithms.trees.segments import pick, starts_of
-from engine.algorithms.trees.splits import GROUPS, THRESHOLD, VALUES, Splits, Spread
+from engine.algorithms.trees.segments import changes, pick, starts_of
+from engine.algorithms.trees.splits import Splits, Spread
 from engine.core.arrays import Array, Floats, Integers, ranges
 from engine.core.column import MISSING, UNSEEN
 from engine.core.errors import InputError
@@ -42,15 +43,13 @@ class Pieces(NamedTuple):
         """Equal weights are held as one number that is broadcast, and need never be moved."""
         return self.weights.strides == (0,)
 
-    def take(self, positions: Array | slice) -> "Pieces":
-        """Some of the pieces: those at distinct positions, or where a mask is true."""
-        if isinstance(positions, slice):
-            return Pieces(*(each[positions] for each in self))
-        positions = positions.nonzero()[0] if positions.dtype == bool else positions
-        weights = (
-            self.weights[: len(positions)] if self.are_whole else pick(self.weights, positions)
-        )
-        return Pieces(pick(self.rows, positions), weights, pick(self.nodes, positions))
+    def take(self, positions: Array | slice, nodes: Array | None = None) -> "Pieces":
+        """Those at distinct positions, or where a mask is true; in other `nodes`, if given."""
+        if isinstance(positions, np.ndarray) and positions.dtype.kind == "b":
+            (positions,) = positions.nonzero()
+        rows = self.rows[positions]
+        weights = self.weights[: len(rows)] if self.are_whole else self.weights[positions]
+        return Pieces(rows, weights, self.nodes[positions] if nodes is None else nodes)
 
     def at(self, nodes: Array) -> "Pieces":
         return Pieces(self.rows, self.weights, nodes)
@@ -60,8 +59,6 @@ class Division(NamedTuple):
     """Training rows after one level of splits. The children are numbered from 0, by parent."""
 
     pieces: Pieces
-    share: Floats
-    """Each child's share of a row whose value is missing."""
     in_order: bool
     """Whether every piece went on whole, and kept its position."""
 
@@ -82,27 +79,34 @@ def divide(
     first, children = starts_of(counts), int(counts.sum())
     spread = spread or partial(pick, positions=pieces.nodes)
     branch = splits.branch(split, values, pieces.rows, spread)
-    if not counts.all():
+    if np.count_nonzero(counts) < len(counts):
         branch *= spread(np.sign(counts))
-    moved = pieces.at(spread(np.where(counts, first, children)) + branch)
-    is_whole = branch.min(initial=0) >= 0
-    placed = moved if is_whole else moved.take(np.flatnonzero(branch >= 0))
-    weights = np.bincount(placed.nodes, placed.weights, children)[:children]
-    share = _shares(weights, counts, fractional)
-    if is_whole:
-        return Division(moved, share, True)
-    shared = _share_out(pieces.take(np.flatnonzero(branch < 0)), first, counts, share)
-    return Division(Pieces.join([placed, shared]), share, False)
+        first = np.where(counts, first, children)
+    moved = pieces.at(spread(first) + branch)
+    if branch.min(initial=0) >= 0:
+        return Division(moved, True)
+    known, parent = moved.take(branch >= 0), np.arange(len(counts)).repeat(counts)
+    weights = np.bincount(known.nodes, known.weights, children)[:children] * 1.0
+    shared = _share_out(
+        pieces.take(branch < 0), first, counts, _shares(weights, parent, fractional)
+    )
+    return Division(Pieces.join([known, shared]), False)
 
 
-def _shares(weights: Array, counts: Integers, fractional: bool) -> Floats:
-    parent = np.repeat(np.arange(len(counts)), counts)
-    weights = weights + (np.bincount(parent, weights) == 0)[parent] * 1.0
+def with_shares(tree: FlatTree, sizes: Floats, fractional: bool) -> FlatTree:
+    """For tidy trees. Sharing out the rows that lack a value left the proportions as they were."""
+    share = _shares(sizes, tree.parent + 1, fractional)
+    return replace(tree, share=np.where(tree.parent < 0, 1.0, share))
+
+
+def _shares(weights: Floats, parent: Integers, fractional: bool) -> Floats:
+    """Each child's share of a row whose value is missing."""
+    weights = weights + (np.bincount(parent, weights) == 0)[parent]
     if not fractional:
-        heaviest = np.lexsort((-weights, parent))[starts_of(counts)[counts > 0]]
-        weights = np.bincount(heaviest, minlength=len(parent)) * 1.0
-    shares: Floats = weights / np.bincount(parent, weights)[parent]
-    return shares
+        order = np.lexsort((-weights, parent))
+        weights = np.bincount(order[changes(parent[order])], minlength=len(parent)) * 1.0
+    each: Floats = weights / np.bincount(parent, weights)[parent]
+    return each
 
 
 def _share_out(pieces: Pieces, first: Integers, counts: Integers, share: Floats) -> Pieces:
@@ -119,18 +123,18 @@ def _share_out(pieces: Pieces, first: Integers, counts: Integers, share: Floats)
 
 def pour(
     tree: FlatTree, tops: Integers, values: Floats, pieces: Pieces, fractional: bool
-) -> Iterator[tuple[Integers, Pieces, Floats]]:
+) -> Iterator[tuple[Integers, Pieces]]:
     """Training rows through subtrees, with the shares worked out afresh.
 
-    Yields each level's nodes, its pieces (whose `nodes` are positions in that list), and shares.
+    Yields each level's nodes, and its pieces, whose `nodes` are positions in that list.
     """
-    nodes, share = tops, tree.share[tops]
+    nodes = tops
     while len(nodes):
-        yield nodes, pieces, share
+        yield nodes, pieces
         split, nodes = tree.split[nodes], tree.children_of(nodes)
         if len(nodes):
-            going = pieces.take(pick(split, pieces.nodes) != LEAF)
-            pieces, share, _ = divide(tree.splits, split, values, going, fractional)
+            going = pieces.take((split != LEAF)[pieces.nodes])
+            pieces = divide(tree.splits, split, values, going, fractional).pieces
 
 
 def step_down(tree: FlatTree, values: Floats, pieces: Pieces) -> tuple[Pieces, Pieces]:
@@ -169,47 +173,6 @@ def arrivals(tree: FlatTree, values: Floats, pieces: Pieces) -> Iterator[Pieces]
         elif resting:
             yield Pieces.join(resting)
             resting = []
-
-
-_SIGNPOST = np.dtype([("threshold", np.float64), ("start", np.int32), ("child", np.int32)])
-
-
-def is_plain(tree: FlatTree, values: Floats) -> bool:
-    """Whether every row finds exactly one branch at every split, with no search."""
-    splits, own = tree.splits, tree.split[tree.split != LEAF]
-    kinds = pick(splits.kind, own)
-    categories = np.flatnonzero(np.bincount(pick(splits.column, own)[kinds != THRESHOLD]))
-    if (kinds >= GROUPS).any() or (values[categories] == UNSEEN).any():
-        return False
-    return not np.isnan(values[tree.used_columns]).any()
-
-
-def leaves_reached(tree: FlatTree, values: Floats, rows: Integers, nodes: Integers) -> Array:
-    """The leaf of each plain row, from a given node, at a fraction of the cost of `arrivals`.
-
-    A leaf leads to itself, so the rows that have arrived are set aside only now and then.
-    """
-    splits, inner = tree.splits, np.flatnonzero(tree.split != LEAF)
-    own = pick(tree.split, inner)
-    by_code = pick(splits.kind, own) == VALUES
-    posts = np.zeros(len(tree), dtype=_SIGNPOST)
-    posts["threshold"], posts["child"] = np.inf, np.arange(len(tree))
-    posts["threshold"][inner] = np.where(by_code, np.nan, pick(splits.threshold, own))
-    posts["start"][inner] = pick(splits.column, own) * values.shape[1]
-    posts["child"][inner] = pick(tree.first_child, inner)
-    leaves, going, has_codes = nodes.copy(), np.arange(len(rows)), by_code.any()
-    while len(going) and len(inner):
-        for _ in range(2 if has_codes else 4):
-            post = pick(posts, nodes)
-            value = pick(values, post["start"] + rows)
-            branch = value > post["threshold"]
-            if has_codes:
-                branch = np.where(np.isnan(post["threshold"]), value, branch).astype(np.intp)
-            nodes = post["child"] + branch
-        leaves[going] = nodes
-        still = (pick(tree.split, nodes) != LEAF).nonzero()[0]
-        going, rows, nodes = pick(going, still), pick(rows, still), pick(nodes, still)
-    return leaves
 
 
 def reach(tree: FlatTree, values: Floats, pieces: Pieces) -> Pieces:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from engine.algorithms.trees.multiway import (
 from engine.algorithms.trees.policy import Forced, Policy
 from engine.algorithms.trees.ranked import Ranked
 from engine.algorithms.trees.splits import THRESHOLD, Splits
-from engine.algorithms.trees.splitter import Offers, Splitter
+from engine.algorithms.trees.splitter import Offers, Splitter, columns_at
 from engine.algorithms.trees.thresholds import Thresholds
 from engine.core.arrays import Array, Booleans, Integers
 from engine.core.column import Column
@@ -44,6 +45,7 @@ class Contest:
     """Arrays are lines × nodes. On a tie the earlier line wins."""
 
     columns: Array
+    """This alone may be lines × 1."""
     gain: Array
     ratio: Array
     """The gain ratio if that is the criterion, and otherwise the gain again."""
@@ -55,19 +57,29 @@ class Contest:
 
     def winners(self, tolerance: float) -> tuple[Array, Array]:
         """The nodes that have a winner, and its line."""
-        best = self.score.max(axis=0, initial=-np.inf)
-        nodes = np.flatnonzero(best > -np.inf)
-        return nodes, np.argmax(self.score >= best - tolerance, axis=0)[nodes]
+        best = np.maximum.reduce(self.score, initial=-np.inf)
+        (nodes,) = (best > -np.inf).nonzero()
+        return nodes, (self.score >= best - tolerance).argmax(axis=0)[nodes]
 
     def splits(self, nodes: Integers, lines: Integers) -> list[tuple[Integers, Splits]]:
         """Some offers as splits, in groups of one kind, each with its nodes."""
         groups = []
         for own_lines, applies, offers in self.offers:
-            mine = np.broadcast_to(applies, self.gain.shape)[lines, nodes]
-            if mine.any():
-                positions = np.searchsorted(own_lines, lines[mine])
-                groups.append((nodes[mine], offers.make(positions, nodes[mine])))
+            (mine,) = columns_at(applies, lines, nodes).nonzero()
+            if len(mine):
+                own = nodes[mine]
+                groups.append((own, offers.make(own_lines.searchsorted(lines[mine]), own)))
         return groups
+
+
+class _Share(NamedTuple):
+    """A splitter's part of a contest."""
+
+    splitter: Splitter
+    lines: Integers
+    applies: Booleans
+    """Where, in all the lines, the column is of its kind."""
+    columns: Integers
 
 
 class Search:
@@ -81,31 +93,34 @@ class Search:
         self.splitter_of = np.array([order.index(kind) for kind in kinds], dtype=np.intp)
         self.every_column = np.arange(len(kinds))[:, None]
         self._own_columns = [self.every_column[self.splitter_of == i] for i in range(len(order))]
-        self._label_counts = np.array([len(column.labels) for column in data.columns])
+        self._whole_shares = self._shares(self.every_column)
+        self._label_counts = np.array([len(column.labels) for column in data.columns], np.intp)
+        self._least_in_average = np.where(self._label_counts, -np.inf, policy.tolerance)
         self.forced = {int(key_of(path)[0]): each for path, each in policy.forced.items()}
         self.draws = (policy.columns_per_node or len(kinds)) < len(kinds)
+        self.reads_keys = self.draws or bool(self.forced)
 
     def choose(self, level: Level) -> tuple[Splits, Array]:
         """The splits of a level, and each node's position among them, or LEAF."""
         groups: list[tuple[Integers, Splits]] = []
         undecided = np.ones(len(level), dtype=bool)
-        for node in np.flatnonzero(self.is_forced(level.keys)):
+        for node in self.is_forced(level.keys).nonzero()[0].tolist():
             alone = level.select(np.arange(len(level)) == node)
             splits = self.forced_split(alone, self.forced[int(level.keys[node])])
             groups += [] if splits is None else [(np.array([node]), splits)]
             undecided[node] = False
         for start, end in self.rounds():
-            if not undecided.any():
+            (positions,) = undecided.nonzero()
+            if not len(positions):
                 break
-            part, positions = level.select(undecided), np.flatnonzero(undecided)
+            part = level.select(undecided)
             contest = self.contest(part, self.drawn(part, start, end))
             nodes, lines = contest.winners(self.policy.tolerance)
             groups += [(positions[each], splits) for each, splits in contest.splits(nodes, lines)]
             undecided[positions[nodes]] = False
-        split = np.full(len(level), LEAF)
-        if groups:
-            nodes = np.concatenate([nodes for nodes, _ in groups])
-            split[nodes] = np.arange(len(nodes))
+        split, count = np.full(len(level), LEAF), 0
+        for nodes, _ in groups:
+            split[nodes] = np.arange(count, count := count + len(nodes))
         return Splits.join([splits for _, splits in groups]), split
 
     def rounds(self) -> list[tuple[int, int]]:
@@ -131,20 +146,19 @@ class Search:
 
     def contest(self, level: Level, columns: Array) -> Contest:
         """`columns` is lines × nodes, or lines × 1."""
-        shape = (len(columns), len(level))
-        gain, information, offered = np.full(shape, -np.inf), np.zeros(shape), []
-        for position, splitter in enumerate(self.splitters):
-            applies = self.splitter_of[columns] == position
-            lines, own = np.flatnonzero(applies.any(axis=1)), self._own_columns[position]
-            if not len(lines):
-                continue
-            if columns is not self.every_column:
-                # A line may hold columns of several kinds. The others' places are filled, in vain.
-                own = np.where(applies, columns, own[0])[lines]
-            offers = splitter.offers(level, own)
-            gain[lines] = np.where(applies[lines], offers.gain, gain[lines])
-            information[lines] += applies[lines] * offers.split_information
-            offered.append((lines, applies, offers))
+        shares = self._whole_shares if columns is self.every_column else self._shares(columns)
+        offered = [
+            (lines, applies, splitter.offers(level, own))
+            for splitter, lines, applies, own in shares
+        ]
+        if len(offered) == 1:
+            gain, information, _ = offered[0][2]
+        else:
+            shape = (len(columns), len(level))
+            gain, information = np.full(shape, -np.inf), np.zeros(shape)
+            for lines, applies, offers in offered:
+                gain[lines] = np.where(applies[lines], offers.gain, gain[lines])
+                information[lines] += applies[lines] * offers.split_information
         competes, average = gain >= self.policy.least_gain, None
         ratio = gain
         if self.policy.criterion == "gain_ratio" and len(columns):
@@ -153,21 +167,33 @@ class Search:
                 average = self._average_gain(level, columns, gain)
                 competes &= gain >= average - C45_AVERAGE_MARGIN
         score = np.where(competes, ratio, -np.inf)
-        return Contest(np.broadcast_to(columns, shape), gain, ratio, score, average, offered)
+        return Contest(columns, gain, ratio, score, average, offered)
+
+    def _shares(self, columns: Array) -> list[_Share]:
+        """One for each splitter that has work to do."""
+        shares: list[_Share] = []
+        for position, splitter in enumerate(self.splitters):
+            applies = self.splitter_of[columns] == position
+            lines, own = np.flatnonzero(applies.any(axis=1)), self._own_columns[position]
+            if columns is not self.every_column:
+                # A line may hold columns of several kinds. The others' places are filled, in vain.
+                own = np.where(applies, columns, own[0])[lines]
+            shares += [_Share(splitter, lines, applies, own)] if len(lines) else []
+        return shares
 
     def in_average(self, level: Level, columns: Array, gain: Array) -> Booleans:
         """C4.5's average leaves out numbers that gain nothing, and categories with very many
         values unless all the columns are such."""
-        values, tolerance = self._label_counts, self.policy.tolerance
-        many = C45_MANY_VALUES * self.rows[level.roots] - tolerance
-        counted: Booleans = gain > np.where(values[columns] == 0, tolerance, -np.inf)
-        counted &= (values[columns] < many) | (values.min() >= many)
+        counted: Booleans = gain > self._least_in_average[columns]
+        if np.count_nonzero(values := self._label_counts):
+            many = C45_MANY_VALUES * self.rows[level.roots] - self.policy.tolerance
+            counted &= (values[columns] < many) | (values.min() >= many)
         return counted
 
     def _average_gain(self, level: Level, columns: Array, gain: Array) -> Array:
         counted = self.in_average(level, columns, gain)
-        total, count = np.where(counted, gain, 0).sum(axis=0), counted.sum(axis=0)
-        return np.where(count > 0, total / np.maximum(count, 1), np.inf)
+        total, count = np.where(counted, gain, 0.0).sum(axis=0), counted.sum(axis=0, dtype=float)
+        return np.where(count, total / np.maximum(count, 1.0), np.inf)
 
     def is_forced(self, keys: Array) -> Booleans:
         if not self.forced:

@@ -7,8 +7,9 @@ from engine.core.arrays import Array, Booleans, Floats, Integers
 UNIT = float(2**52)
 """What 1 is in fixed point. Running sums of integers are exact, and quicker than those of reals."""
 
+_INTEGERS = {size: np.dtype(f"i{size}") for size in (1, 2, 4, 8)}
 
-BLOCK = 100_000
+BLOCK = 200_000
 """About this many elements are worked on at a time."""
 
 
@@ -17,9 +18,9 @@ def blocks(lines: int, width: int) -> list[slice]:
     return [slice(start, start + step) for start in range(0, lines, step)]
 
 
-def pick(values: Array, positions: Array, out: Array | None = None) -> Array:
-    """`values.ravel()[positions]`, which is quicker without its check of the bounds."""
-    return values.take(positions, out=out, mode="clip")
+def pick(values: Array, positions: Array) -> Array:
+    """The elements at some flat positions."""
+    return values.ravel()[positions]
 
 
 def repeated(values: Array, starts: Integers, length: int) -> Array:
@@ -27,11 +28,29 @@ def repeated(values: Array, starts: Integers, length: int) -> Array:
 
     A running sum of the differences between the values' bits is exact, and quicker than `repeat`.
     """
-    bits = values.view(f"i{values.itemsize}")
-    steps = np.zeros((*values.shape[:-1], length), dtype=bits.dtype)
-    steps[..., 0], steps[..., starts[1:]] = bits[..., 0], bits[..., 1:] - bits[..., :-1]
-    steps.cumsum(axis=-1, dtype=bits.dtype, out=steps)
-    return steps.view(values.dtype)
+    if values.ndim > 1:
+        in_line = starts + np.arange(0, len(values) * length, length)[:, None]
+        return repeated(values.ravel(), in_line.ravel(), len(values) * length).reshape(-1, length)
+    bits = values.view(_INTEGERS[values.itemsize])
+    steps = np.zeros(length, bits.dtype)
+    steps[starts] = bits
+    steps[starts[1:]] -= bits[:-1]
+    return np.add.accumulate(steps, 0, bits.dtype, steps).view(values.dtype)
+
+
+def in_words(operation: np.ufunc, lines: Array, line: Array) -> Array:
+    """A bitwise operation between each of some lines and one line, eight bytes at a time.
+
+    An element costs the same whatever its size.
+    """
+    result = np.empty_like(lines)
+    result[:] = line
+    own, given = result.ravel(), lines.ravel()
+    whole = len(own) & -8
+    words = own[:whole].view(np.uint64)
+    operation(words, given[:whole].view(np.uint64), words)
+    own[whole:] = operation(own[whole:], given[whole:])
+    return result
 
 
 def fixed(numbers: Array) -> Array:
@@ -51,8 +70,9 @@ def starts_of(lengths: Integers) -> Array:
 
 def changes(keys: Array) -> Booleans:
     """Where a new run of equal keys starts."""
-    is_new = np.ones(len(keys), dtype=bool)
-    np.not_equal(keys[1:], keys[:-1], out=is_new[1:])
+    is_new = np.empty(len(keys), bool)
+    is_new[:1] = True
+    np.not_equal(keys[1:], keys[:-1], is_new[1:])
     return is_new
 
 
@@ -68,17 +88,6 @@ def remaining(steps: Array, starts: Integers) -> Array:
     sums = -steps
     sums[..., starts] += np.add.reduceat(steps, starts, axis=-1)
     return sums.cumsum(axis=-1, out=sums)
-
-
-def first_at_least(values: Array, floors: Array, starts: Integers) -> Array:
-    """lines × runs: where each run first reaches its floor, as a flat position in `values`.
-
-    The position means nothing for a run that never does.
-    """
-    reached = (values >= repeated(floors, starts, values.shape[1])).ravel()
-    reached[-1] = True
-    positions = reached.nonzero()[0]
-    return pick(positions, positions.searchsorted(starts + line_offsets(values)))
 
 
 def line_offsets(matrix: Array) -> Array:
@@ -105,7 +114,7 @@ def stable_order(*keys: Array) -> Array:
         if largest >= 2**16:
             digits += [(key >> 16).astype(np.min_scalar_type(largest >> 16))]
     if len(digits) == 1:
-        return np.argsort(digits[0], axis=-1, kind="stable")
+        return digits[0].argsort(kind="stable")
     return np.lexsort(np.broadcast_arrays(*digits), axis=-1)
 
 
@@ -117,18 +126,26 @@ def grouped(keys: Array, groups: int) -> Array:
     if groups > 2:
         order = flat_positions(stable_order(keys))
         return order[:, : np.count_nonzero(keys[0] < groups)]
-    found = [np.flatnonzero(keys == group).reshape(len(keys), -1) for group in range(groups)]
-    return np.concatenate(found, axis=1)
+    return found_in_turn(*(keys == group for group in range(groups)))
 
 
-def order_of_numbers(numbers: Floats) -> Array:
-    """The rising order, with gaps last.
+def found_in_turn(*masks: Booleans) -> Array:
+    """In each line, the flat positions where the first mask is true, then the next, and so on."""
+    return np.concatenate([each.ravel().nonzero()[0].reshape(len(each), -1) for each in masks], 1)
+
+
+def in_order(numbers: Floats) -> tuple[Array, Array]:
+    """The rising order, with gaps last, and the numbers in that order.
 
     The bits of the nearest 32-bit floats sort in linear time, and the few numbers that this leaves
     out of place cost a merge sort almost nothing.
     """
     with np.errstate(over="ignore"):
         bits = numbers.astype(np.float32).view(np.int32)
-    nearly = stable_order((bits ^ ((bits >> 31) | np.int32(-(2**31)))).view(np.uint32))
-    order: Array = nearly[np.argsort(numbers[nearly], kind="stable")]
-    return order
+    rising = bits ^ ((bits >> 31) | np.int32(-(2**31)))
+    order = np.lexsort(rising.view(np.uint16).reshape(-1, 2).T)
+    ordered = numbers[order]
+    if (ordered[1:] >= ordered[:-1]).all():
+        return order, ordered
+    repair = ordered.argsort(kind="stable")
+    return order[repair], ordered[repair]

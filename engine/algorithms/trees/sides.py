@@ -7,6 +7,7 @@ import numpy as np
 from engine.algorithms.trees.level import Level
 from engine.algorithms.trees.segments import (
     UNIT,
+    line_offsets,
     pick,
     real,
     remaining,
@@ -16,6 +17,21 @@ from engine.algorithms.trees.segments import (
 )
 from engine.algorithms.trees.sorting import Lines
 from engine.core.arrays import Array, Booleans, Integers
+
+TINY = 1e-300
+
+
+def x_log_x(amounts: Array) -> Array:
+    products: Array = amounts * np.log2(amounts + TINY)
+    return products
+
+
+def two_way_information(left: Array, right: Array | None = None) -> Array:
+    """The entropy of two branches' shares, with any rows that lack a value as a third."""
+    rest = abs(1 - left)
+    others = x_log_x(rest) if right is None else x_log_x(right) + x_log_x(abs(rest - right))
+    information: Array = -x_log_x(left) - others
+    return information
 
 
 class Sides:
@@ -42,9 +58,10 @@ class Sides:
         weights: Array = self.left[:, self.level.ends] * self.level.sizes
         return weights
 
-    def at(self, places: Integers) -> tuple[Array, Array]:
-        """Both sides of one cut for each line and node, given as flat positions."""
-        return pick(self.left, places), pick(self.right, places)
+    def information(self, places: Integers) -> Array:
+        """lines × nodes: the split information of the cuts at some places in their lines."""
+        flat = places + line_offsets(self.left)
+        return two_way_information(pick(self.left, flat), pick(self.right, flat))
 
     def weigh_at_least(self, least: Array | float) -> Booleans:
         level = self.level
@@ -56,10 +73,14 @@ class Sides:
     @cached_property
     def groups(self) -> tuple[Array, Array, Array]:
         """For each class in each node, in class order: its start, its length and its node."""
+        counts = self._class_counts()
+        (present,) = counts.nonzero()
+        lengths = counts[present]
+        return starts_of(lengths), lengths, present % len(self.level)
+
+    def _class_counts(self) -> Array:
         level = self.level
-        counts = np.bincount(level.outcomes.astype(np.intp) * len(level) + level.pieces.nodes)
-        present = np.flatnonzero(counts)
-        return starts_of(counts[present]), counts[present], present % len(level)
+        return np.bincount(level.outcomes.astype(np.intp) * len(level) + level.pieces.nodes)
 
     def within_classes(self) -> tuple[Array, Array, Array]:
         """In class order, in fixed point: each piece's weight, and its class's weight in its node
@@ -76,37 +97,42 @@ class EvenSides(Sides):
     holds for every column."""
 
     def __init__(self, level: Level, lines: Lines) -> None:
-        self.level, self.lines = level, lines
-        self.counts = counted(level.starts, level.lengths, len(level.pieces.rows))
+        self.level, self.lines, self.counts = level, lines, counted(level.lengths)
 
     @cached_property
     def both(self) -> tuple[Array, Array]:
-        left, right = self.counts[:, None] * self.level.spread(1 / self.level.lengths)
-        return left, right
+        before, after = self.counts[:, None]
+        share = self.level.spread(1 / self.level.lengths)
+        return (before + 1) * share, after * share
 
     def known(self) -> Array:
         return self.level.sizes
 
-    def at(self, places: Integers) -> tuple[Array, Array]:
-        left = (places % self.counts.shape[1] + 1 - self.level.starts) / self.level.lengths
-        return abs(left), abs(1 - left)
+    def information(self, places: Integers) -> Array:
+        return two_way_information(abs(places - (self.level.starts - 1)) / self.level.lengths)
 
     def weigh_at_least(self, least: Array | float) -> Booleans:
         level = self.level
-        pieces = np.minimum(np.ceil(least / level.sizes * level.lengths), level.lengths)
-        enough: Booleans = np.minimum(*self.counts) >= level.spread(pieces.astype(np.intp))
+        pieces = np.minimum(np.ceil(least / level.pieces.weights[0]), level.lengths)
+        before, after = self.counts
+        enough: Booleans = np.minimum(before + 1, after) >= level.spread(pieces.astype(np.intp))
         return enough
+
+    def _class_counts(self) -> Array:
+        counts: Array = self.level.summary.T * (1 / self.level.pieces.weights[0]) + 0.5
+        return counts.astype(np.intp).ravel()
 
     def _shares_by_class(self) -> Array:
         starts, _, nodes = self.groups
         shares = self.level.shares[None, self.level.starts[nodes]]
-        return repeated(shares, starts, self.counts.shape[1])
+        return repeated(shares, starts, len(self.level.pieces.rows))
 
 
-def counted(starts: Integers, lengths: Integers, total: int) -> Array:
-    """For each element of some runs: how many of its run come up to it, and how many after it."""
-    steps = np.ones((2, total), dtype=np.intp)
-    steps[1] = -1
-    steps[0, starts[1:]] = 1 - lengths[:-1]
-    steps[1, starts] = lengths - 1
-    return steps.cumsum(axis=1, out=steps)
+def counted(lengths: Integers) -> Array:
+    """For each element of some runs: how many of its run come before it, and how many after it."""
+    ends = lengths.cumsum()
+    before, after = steps = np.empty((2, ends[-1]), np.intp)
+    before[:], after[:] = 1, -1
+    before[0], before[ends[:-1]] = 0, 1 - lengths[:-1]
+    after[ends - lengths] = lengths - 1
+    return np.add.accumulate(steps, 1, np.intp, steps)

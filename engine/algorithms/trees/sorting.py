@@ -6,7 +6,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.algorithms.trees.segments import blocks, flat_positions, grouped, pick, stable_order
+from engine.algorithms.trees.segments import (
+    blocks,
+    flat_positions,
+    found_in_turn,
+    grouped,
+    in_words,
+    pick,
+    stable_order,
+)
 from engine.core.arrays import Array, Booleans, Integers
 
 _RECORD = np.dtype([("tag", np.uint32), ("rank", np.uint32)])
@@ -14,65 +22,75 @@ _RECORD = np.dtype([("tag", np.uint32), ("rank", np.uint32)])
 tag is the piece's id, followed by some bits for its class."""
 
 
+def bits_for(count: int) -> int:
+    """How many bits tell so many things apart."""
+    return max(count - 1, 0).bit_length()
+
+
 @dataclass(eq=False)
 class Sorting:
-    """A piece is known by its id: its position in the level that was first sorted."""
+    """A record is an unsigned integer. Its lowest bits are the piece's class."""
 
     columns: Array
     records: Array
-    """lines × pieces, node by node, as 64-bit integers."""
+    """lines × pieces, node by node."""
     classes: int
+    rank_bits: range
+    """Where in a record its rank lies."""
+
+    def ranks_in(self, records: Array) -> Array:
+        ranks: Array = (records >> self.rank_bits.start) & (2 ** len(self.rank_bits) - 1)
+        return ranks.astype(np.intp)
+
+
+@dataclass(eq=False)
+class Tracked(Sorting):
+    """Records that also say which piece they are, by its position in the level that was sorted."""
+
     ids: Array
     """The id of each piece of the level."""
-    rows: Array
-    """The row of each id."""
+    id_count: int
 
     @classmethod
     def of(
-        cls, columns: Integers, ranks: Array, nodes: Array, rows: Array, labels: Array, classes: int
-    ) -> "Sorting":
-        """`ranks` is lines × pieces. `nodes`, `rows` and `labels` have an entry per piece."""
-        ids = np.arange(len(rows))
-        sorting = cls(columns, np.empty(ranks.shape, dtype=np.int64), classes, ids, rows)
-        if len(rows) << sorting.bits > 2**32:
+        cls, columns: Integers, ranks: Array, nodes: Array, labels: Array, classes: int
+    ) -> "Tracked":
+        """`ranks` is lines × pieces. `nodes` and `labels` have an entry per piece."""
+        ids, bits = np.arange(len(nodes)), bits_for(classes)
+        if len(ids) << bits > 2**32:
             raise MemoryError
-        unsorted = np.empty_like(sorting.records)
+        unsorted, records = np.empty(ranks.shape, np.uint64), np.empty(ranks.shape, np.uint64)
         fields = unsorted.view(_RECORD)
-        fields["tag"], fields["rank"] = (ids.astype(np.uint32) << sorting.bits) + labels, ranks
+        fields["tag"], fields["rank"] = (ids.astype(np.uint32) << bits) + labels, ranks
         for block in blocks(*ranks.shape):
             order = _by_node_and_rank(ranks[block], nodes)
-            pick(unsorted[block], flat_positions(order), sorting.records[block])
-        return sorting
+            records[block] = pick(unsorted[block], flat_positions(order))
+        return cls(columns, records, classes, range(32, 64), ids, len(ids))
 
-    @property
-    def bits(self) -> int:
-        return max(self.classes - 1, 0).bit_length()
-
-    @cached_property
-    def positions(self) -> Array:
-        return np.arange(len(self.ids), dtype=np.int32)
+    def ranks_in(self, records: Array) -> Array:
+        return records.view(_RECORD)["rank"].view(np.int32)
 
     def ids_in(self, records: Array) -> Array:
-        ids: Array = records.view(_RECORD)["tag"] >> self.bits
+        ids: Array = records.view(_RECORD)["tag"] >> bits_for(self.classes)
         return ids.view(np.int32)
 
-    def by_id(self, values: Array, rest: int = 0) -> Array:
+    def by_id(self, values: Array) -> Array:
         """Values that are listed by piece, listed by id."""
-        listed = np.full(len(self.rows), rest, dtype=values.dtype)
+        listed = np.zeros(self.id_count, dtype=values.dtype)
         listed[self.ids] = values
         return listed
 
-    def followed(self, branch: Array, branches: int, kept: Integers) -> "Sorting":
+    def followed(self, branch: Array, branches: int, kept: Integers) -> "Tracked":
         """For the level below, which holds the pieces `kept`: those with a `branch` below
         `branches`.
 
         A stable sort by branch keeps each parent's pieces together and in their order.
         """
         branch_of = self.by_id(branch)
-        records = np.empty((len(self.records), len(kept)), dtype=np.int64)
+        records = np.empty((len(self.records), len(kept)), dtype=np.uint64)
         for block in blocks(*self.records.shape):
             own = self.records[block]
-            pick(own, grouped(pick(branch_of, self.ids_in(own)), branches), records[block])
+            records[block] = pick(own, grouped(branch_of[self.ids_in(own)], branches))
         return replace(self, records=records, ids=pick(self.ids, kept))
 
 
@@ -93,18 +111,41 @@ class Lines:
 
     def __init__(self, sorting: Sorting, block: slice) -> None:
         self.sorting, self.records = sorting, sorting.records[block]
-        self.ranks: Array = self.records.view(_RECORD)["rank"]
         self.known: Booleans | None = None
         """Where the column has a value, if it has any gaps."""
 
+    @property
+    def tracked(self) -> Tracked:
+        assert isinstance(self.sorting, Tracked)
+        return self.sorting
+
     @cached_property
     def ids(self) -> Array:
-        return self.sorting.ids_in(self.records)
+        return self.tracked.ids_in(self.records)
 
     @cached_property
     def labels(self) -> Array:
-        labels: Array = self.records.view(_RECORD)["tag"] & (2**self.sorting.bits - 1)
+        bits = bits_for(self.sorting.classes)
+        ends = self.records.view(np.uint8 if bits <= 8 else np.uint16)
+        labels: Array = ends[:, :: self.records.itemsize // ends.itemsize] & (2**bits - 1)
         return labels
+
+    def rises(self, allowed: Booleans) -> Booleans:
+        """Where a cut is allowed, and the next piece has a higher rank."""
+        kind, below_rank = self.records.dtype.type, 2**self.sorting.rank_bits.start - 1
+        # No record exceeds one whose bits are all set.
+        masks = np.where(allowed, kind(below_rank), ~kind(0))
+        floors = in_words(np.bitwise_or, self.records, masks).ravel()
+        rises = np.zeros(self.records.shape, dtype=bool)
+        np.greater(self.records.ravel()[1:], floors[:-1], out=rises.ravel()[:-1])
+        return rises
+
+    def odd_ranks(self) -> Array:
+        """Their flat positions."""
+        byte, bit = divmod(self.sorting.rank_bits.start, 8)
+        holding = self.records.ravel().view(np.uint8)[byte :: self.records.itemsize]
+        odd: Array = (holding & (1 << bit)).astype(bool).nonzero()[0]
+        return odd
 
     def read(self, by_id: Array) -> Array:
         """An amount per piece in the lines' order, with 0 where the column's value is missing."""
@@ -114,24 +155,16 @@ class Lines:
     @cached_property
     def by_class(self) -> Array:
         """The flat positions that put each line in order of class, then node, then value."""
-        labels = self.labels.astype(np.uint8 if self.sorting.classes <= 256 else np.uint16)
-        return flat_positions(np.argsort(labels, axis=1, kind="stable"))
-
-    @cached_property
-    def _places_among_two_classes(self) -> Array:
-        """The inverse of that order within each line, which counting gives without a sort."""
-        labels, positions = self.labels.view(np.int32), self.sorting.positions
-        ones = labels.cumsum(axis=1, dtype=np.int32)
-        zeros = len(positions) - int(ones[0, -1])
-        places: Array = np.where(labels, ones + (zeros - 1), positions - ones)
-        return places
+        if self.sorting.classes != 2:
+            return flat_positions(self.labels.argsort(axis=1, kind="stable"))
+        is_second = self.labels.view(bool)
+        return found_in_turn(in_words(np.bitwise_xor, is_second, np.array(True)), is_second)
 
     def from_classes(self, amounts: Array) -> Array:
-        """Back from that order. One line of amounts serves for all."""
-        if len(amounts) == 1 and self.sorting.classes == 2:
-            return pick(amounts, self._places_among_two_classes)
-        placed = np.empty(self.records.shape, dtype=amounts.dtype)
-        if len(amounts) < len(placed):
-            amounts = amounts.repeat(len(placed), axis=0)
-        placed.ravel()[self.by_class.ravel()] = amounts.ravel()
-        return placed
+        """Back from that order: reals, or integers of up to 53 bits. One line may serve for all.
+
+        Summing into bins of one element each is twice as quick as assigning to them.
+        """
+        reals = amounts.repeat(len(self.records), axis=0) if len(amounts) == 1 else amounts
+        placed = np.bincount(self.by_class.ravel(), reals.ravel())
+        return placed.reshape(self.records.shape).astype(amounts.dtype, copy=False)

@@ -25,6 +25,8 @@ GROUPS = 3
 RANGES = 4
 """A number: each branch has a mark, which is its upper end."""
 
+_NO_MARKS = np.empty(0, dtype=np.complex128), np.empty(0, dtype=np.intp)
+
 
 @dataclass(frozen=True, eq=False)
 class Splits:
@@ -42,15 +44,10 @@ class Splits:
     def plain(
         cls, kind: int, column: Integers, branches: Integers | int, threshold: Floats | float = 0
     ) -> "Splits":
-        count = len(column)
-        return cls(
-            np.full(count, kind, dtype=np.int8),
-            column,
-            np.full(count, threshold, dtype=np.float64),
-            np.full(count, branches, dtype=np.intp),
-            np.empty(0, dtype=np.complex128),
-            np.empty(0, dtype=np.intp),
-        )
+        arrays = [np.empty(len(column), each) for each in (np.int8, np.float64, np.intp)]
+        for array, value in zip(arrays, (kind, threshold, branches), strict=True):
+            array[:] = value
+        return cls(arrays[0], column, arrays[1], arrays[2], *_NO_MARKS)
 
     @classmethod
     def marked(
@@ -80,17 +77,19 @@ class Splits:
     def __len__(self) -> int:
         return len(self.kind)
 
-    @cached_property
-    def kinds(self) -> set[int]:
-        return set(np.flatnonzero(np.bincount(self.kind)).tolist())
-
     def branch_counts(self, split: Integers) -> Array:
         """How many branches each split has; −1 stands for a leaf, which has none."""
         return self._branches_or_none[split]
 
     @cached_property
     def _branches_or_none(self) -> Array:
-        return np.append(self.branches, 0)
+        counts = np.zeros(len(self) + 1, np.intp)
+        counts[:-1] = self.branches
+        return counts
+
+    @cached_property
+    def _has_other_kinds(self) -> bool:
+        return bool(np.count_nonzero(self.kind != THRESHOLD))
 
     def branch(
         self, split: Integers, matrix: Floats, rows: Integers, spread: Spread = np.asarray
@@ -102,7 +101,7 @@ class Splits:
         values = pick(matrix, spread(pick(self.column, split) * matrix.shape[1]) + rows)
         branch: Array = (values > spread(pick(self.threshold, split))).astype(np.intp)
         missing = np.isnan(values)
-        if self.kinds != {THRESHOLD}:
+        if self._has_other_kinds:
             kind = spread(pick(self.kind, split))
             coded = (kind == VALUES) | ((kind == ORDERED) & (values == UNSEEN))
             branch = np.where(coded & ~missing, values, branch).astype(np.intp)
@@ -112,7 +111,7 @@ class Splits:
                 found = np.minimum(np.searchsorted(self.marks, wanted), len(self.marks) - 1)
                 met = (kind[marked] == RANGES) | (self.marks[found] == wanted)
                 branch[marked] = np.where(met, self.mark_branch[found], UNSEEN)
-        return np.where(missing, MISSING, branch) if missing.any() else branch
+        return np.where(missing, MISSING, branch) if np.count_nonzero(missing) else branch
 
     def marks_of(self, split: int) -> tuple[Floats, Integers]:
         """One split's marked values, and the branch of each."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from engine.algorithms.trees.criteria import criterion_for, x_log_x
+from engine.algorithms.trees.criteria import criterion_for
 from engine.algorithms.trees.level import Level
 from engine.algorithms.trees.policy import Policy
 from engine.algorithms.trees.ranked import Ranked
@@ -33,7 +33,7 @@ class Splitter:
         raise NotImplementedError
 
 
-def two_way_information(left: Array, right: Array) -> Array:
-    """The entropy of two branches' shares, with the rows that lack a value as a third."""
-    information: Array = -x_log_x(left) - x_log_x(right) - x_log_x(abs(1 - left - right))
-    return information
+def columns_at(columns: Array, lines: Integers, nodes: Integers) -> Array:
+    """The column that each of some lines holds for the node beside it."""
+    held: Array = columns.ravel()[lines] if columns.shape[1] == 1 else columns[lines, nodes]
+    return held

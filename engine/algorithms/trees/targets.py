@@ -4,7 +4,6 @@ import numpy as np
 
 from engine.algorithms.trees.flat_tree import FlatTree
 from engine.algorithms.trees.routing import Pieces
-from engine.algorithms.trees.segments import pick
 from engine.core.arrays import Array, Booleans, Floats, Integers, first_best
 from engine.core.column import Column
 
@@ -14,7 +13,8 @@ class Target:
 
     values: Array
 
-    def summarise(self, pieces: Pieces, count: int) -> Floats:
+    def summarise(self, pieces: Pieces, count: int, values: Array | None = None) -> Floats:
+        """`values` are the pieces' targets, where those are at hand."""
         raise NotImplementedError
 
     def sizes(self, summary: Floats) -> Array:
@@ -43,7 +43,9 @@ class Target:
         """Each node's answer. An empty one takes its parent's."""
         answers = self.answers(tree.summary)
         is_empty = self.sizes(tree.summary) == 0
-        empty = np.flatnonzero(is_empty)
+        (empty,) = is_empty.nonzero()
+        if not len(empty):
+            return answers
         source = tree.parent[empty]
         while is_empty[source].any():
             source = np.where(is_empty[source], tree.parent[source], source)
@@ -54,16 +56,22 @@ class Target:
 class Classes(Target):
     def __init__(self, column: Column) -> None:
         self.count = len(column.labels)
+        self._ones = np.ones(self.count)
         self.values = column.values.astype(np.min_scalar_type(self.count))
 
-    def summarise(self, pieces: Pieces, count: int) -> Floats:
+    def summarise(self, pieces: Pieces, count: int, values: Array | None = None) -> Floats:
         # Class by class in memory, since numpy sums over a short last axis slowly.
-        cells = pick(self.values, pieces.rows).astype(np.intp) * count + pieces.nodes
-        weights = np.bincount(cells, pieces.weights, count * self.count) * 1.0
+        values = self.values[pieces.rows] if values is None else values
+        cells, size = values.astype(np.intp) * count + pieces.nodes, count * self.count
+        if pieces.are_whole and len(cells):
+            weights: Floats = np.bincount(cells, None, size) * pieces.weights[0]
+        else:
+            weights = np.bincount(cells, pieces.weights, size) * 1.0
         return weights.reshape(self.count, count).T
 
     def sizes(self, summary: Floats) -> Array:
-        return summary @ np.ones(self.count)
+        sizes: Array = summary.dot(self._ones)
+        return sizes
 
     def errors(self, summary: Floats) -> Array:
         errors: Array = self.sizes(summary) - np.ascontiguousarray(summary.T).max(axis=0)
@@ -90,9 +98,10 @@ class Numbers(Target):
     def __init__(self, column: Column) -> None:
         self.values = column.values
 
-    def summarise(self, pieces: Pieces, count: int) -> Floats:
+    def summarise(self, pieces: Pieces, count: int, values: Array | None = None) -> Floats:
         rows, weights, nodes = pieces
-        values, sizes = self.values[rows], np.bincount(nodes, weights, count)
+        values = self.values[rows] if values is None else values
+        sizes = np.bincount(nodes, weights, count)
         # Measured from one of the node's own values, equal values have no error at all.
         means = np.zeros(count)
         means[nodes] = values

@@ -1,0 +1,56 @@
+"""Entropy's sweep where all rows weigh the same, so that a table takes the logarithm's place."""
+
+from functools import cache
+
+import numpy as np
+
+from engine.algorithms.trees.sides import EvenSides, counted, x_log_x
+from engine.algorithms.trees.sorting import Lines
+from engine.algorithms.trees.sweeps import Sweep, unit_for
+from engine.core.arrays import Array, Integers
+
+_AS_REAL = 2**62
+"""With this added, a 64-bit integer's bits are an ordinary float's, and can be moved as such."""
+
+
+class CountTable:
+    """With f = x log x in fixed point: f(n + 1) − f(n) for each count n of so many bits."""
+
+    def __init__(self, bits: int) -> None:
+        self.unit = unit_for(2**bits - 1)
+        self.rises = np.diff((x_log_x(np.arange(2.0**bits)) * self.unit).astype(np.int64))
+
+    def units(self, counts: Integers) -> Array:
+        """What a gain of 1 comes to in nodes of so many rows."""
+        return counts.astype(np.int64) * self.unit
+
+    def steps(self, counts: Integers) -> Array:
+        """The change in f(passed) + f(to come) at each element, given what `counted` says of it."""
+        steps: Array = self.rises[counts[0]]
+        steps -= self.rises[counts[1]]
+        return steps
+
+
+count_table = cache(CountTable)
+
+
+class CountedEntropy(Sweep):
+    """The gain is the running sum of the classes' steps, less that of the whole node's."""
+
+    def __init__(self, sides: EvenSides) -> None:
+        level = sides.level
+        table = count_table(len(level.pieces.rows).bit_length())
+        super().__init__(level, table.units(level.lengths))
+        self.by_class = table.steps(counted(sides.groups[1]))[None] + _AS_REAL
+        # The node's steps also take that addition back, and make the lift from node to node.
+        whole = table.steps(sides.counts) + _AS_REAL
+        whole[level.starts] -= self.zeros
+        whole[level.starts[1:]] += self.zeros[:-1]
+        self.whole = whole.cumsum(out=whole)
+
+    def lifted(self, lines: Lines, line_lifts: Array) -> Array:
+        sums = lines.from_classes(self.by_class.view(np.float64)).view(np.int64)
+        sums[:, :1] += line_lifts
+        sums.cumsum(axis=1, out=sums)
+        sums -= self.whole
+        return sums

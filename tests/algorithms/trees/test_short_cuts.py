@@ -1,0 +1,94 @@
+"""Packed records, blocks of lines and joint predictions change the speed, and nothing else."""
+
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+import engine
+from engine.algorithms.trees.packing import Packer
+from engine.core.predictor import Predictor
+from engine.formulas.impurity import ENTROPY
+from tests.support import random_table
+
+SETTINGS = [
+    ("c45", {"min_leaf": 1}),
+    ("c45", {"columns_per_node": 2}),
+    ("cart", {}),
+    ("tree", {"criterion": "entropy"}),
+    ("tree", {"criterion": "error"}),
+    ("tree", {"numeric_split": "static_binary", "bins": 9}),
+]
+
+
+def crowded(seed, rows, classes):
+    """Some numbers are equal, and some differ by less than C4.5's gap, in chains too."""
+    table = random_table(seed, rows, numeric=4, nominal=1, classes=classes)
+    random = np.random.default_rng(seed)
+    spreads = {"n1": 1e-4, "n2": 0.1}
+    return table.replacing(
+        *(
+            engine.Column.of_numbers(name, table[name].values + random.random(rows) * spread)
+            for name, spread in spreads.items()
+        )
+    )
+
+
+def outline(model):
+    tree = model.grown_
+    own = tree.split[tree.split >= 0]
+    return tree.parent.tolist(), *(
+        each[own].tolist() for each in (tree.splits.column, tree.splits.threshold)
+    )
+
+
+@pytest.mark.reference
+@pytest.mark.parametrize(("method", "settings"), SETTINGS)
+@pytest.mark.parametrize(("rows", "classes"), [(90, 2), (1500, 2), (700, 5), (3000, 300)])
+def test_packed_records_and_blocks_grow_the_same_trees(
+    monkeypatch, method, settings, rows, classes
+):
+    table = crowded(rows, rows, classes)
+    drawn = np.sort(np.random.default_rng(0).integers(rows, size=(2, rows)))
+
+    def grown():
+        model = engine.create(method, **settings, max_depth=9)
+        return [outline(each) for each in (model.fit(table), *model.fit_each(table, list(drawn)))]
+
+    packed = grown()
+    monkeypatch.setattr(Packer, "pays", lambda *_: False)
+    monkeypatch.setattr("engine.algorithms.trees.segments.BLOCK", rows)
+    assert grown() == packed
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_c45_makes_no_cut_between_close_numbers_and_is_charged_for_none(seed):
+    whole = crowded(seed, 200, 2)
+    table = whole.with_columns([whole["n1"], whole["y"]])
+    order = np.argsort(table["n1"].values)
+    numbers, classes = table["n1"].values[order], table["y"].values[order]
+
+    def entropy(part):
+        return ENTROPY(counts=np.bincount(part), rows=len(part)) * len(part) / len(classes)
+
+    cuts = [at for at, (low, high) in enumerate(pairwise(numbers), 1) if high > low + 1e-5]
+    allowed = [at for at in cuts if 10 <= at <= 190]
+    gains = [entropy(classes) - entropy(classes[:at]) - entropy(classes[at:]) for at in allowed]
+    assert len(allowed) < 170
+
+    grower = engine.C45().fit(table).fit_.grower()
+    offer = grower.search.contest(grower.top, grower.search.every_column)
+    assert offer.gain[0, 0] == pytest.approx(max(gains) - np.log2(len(allowed)) / 200, abs=1e-9)
+
+
+@pytest.mark.parametrize("missing", [0, 0.2])
+@pytest.mark.parametrize("settings", [{}, {"nominal_split": "binary"}, {"min_spread": 0.1}])
+def test_trees_that_classify_together_say_what_each_would_alone(missing, settings):
+    table = random_table(3, rows=120, missing=missing)
+    asked = [np.arange(fold, 120, 5)[: 4 * fold + 1] for fold in range(5)]
+    samples = [np.setdiff1d(np.arange(120), rows) for rows in asked]
+    method = engine.C45(**settings)
+    together = method.predict_each(table, samples, table, asked)
+    alone = Predictor.predict_each(method, table, samples, table, asked)
+    for (_, one), (_, other) in zip(together, alone, strict=True):
+        assert one.tolist() == other.tolist()
