@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
@@ -59,7 +58,7 @@ class Table:
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
-    @cached_property
+    @property
     def features(self) -> tuple[Column, ...]:
         """The columns that a method may learn from."""
         return tuple(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from random import Random
 
 import numpy as np
 
@@ -39,7 +40,7 @@ def _learn(result: Result) -> dict[int, Result]:
     plan = _plan(result.plan)
     most = min(len(split.train) for split in plan.splits)
     sizes = sorted({max(round(share * most), min(most, 2)) for share in SHARES})
-    random = np.random.default_rng(plan.seed)
+    random = Random(plan.seed)
     targets = plan.table.with_columns([plan.table.target_column])
     orders = [each.train[dealing_order(targets.take(each.train), random)] for each in plan.splits]
     curve = {}

@@ -1,6 +1,7 @@
 """Ways of choosing which rows a model learns from and which it is tested on."""
 
 from collections.abc import Iterator
+from random import Random
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -37,10 +38,10 @@ class Scheme(Settings):
         if count > 1 and count * rows > MOST_TRAINING_ROWS:
             values = {"count": count, "rows": rows, "most": MOST_TRAINING_ROWS // rows}
             raise InputError(Message("evaluation.errors.many_splits", **values))
-        generators = (np.random.default_rng([seed, run]) for run in range(self.runs))
-        return [split for random in generators for split in self.one_run(table, random)]
+        random = Random(seed)
+        return [split for _ in range(self.runs) for split in self.one_run(table, random)]
 
-    def one_run(self, table: Table, random: "np.random.Generator") -> Iterator[Split]:
+    def one_run(self, table: Table, random: Random) -> Iterator[Split]:
         raise NotImplementedError
 
     @property
@@ -72,7 +73,7 @@ class KFold(Scheme, id="kfold"):
     def splits_per_run(self, rows: int) -> int:
         return min(self.k, rows)
 
-    def one_run(self, table: Table, random: "np.random.Generator") -> Iterator[Split]:
+    def one_run(self, table: Table, random: Random) -> Iterator[Split]:
         count = self.splits_per_run(len(table))
         folds = np.empty(len(table), dtype=np.int32)
         folds[dealing_order(table, random, self.stratified)] = np.arange(len(table)) % count
@@ -98,7 +99,7 @@ class Holdout(Scheme, id="holdout"):
     def _tested(self, rows: int) -> int:
         return min(max(int(rows * self.test_share + 0.5), 1), rows - 1)
 
-    def one_run(self, table: Table, random: "np.random.Generator") -> Iterator[Split]:
+    def one_run(self, table: Table, random: Random) -> Iterator[Split]:
         order = dealing_order(table, random, self.stratified)
         held = np.zeros(len(table), dtype=bool)
         held[evenly_spaced(order, self._tested(len(table)))] = True
@@ -118,7 +119,7 @@ class LeaveOneOut(Scheme, id="leave_one_out"):
     def splits_per_run(self, rows: int) -> int:
         return rows
 
-    def one_run(self, table: Table, random: "np.random.Generator") -> Iterator[Split]:
+    def one_run(self, table: Table, random: Random) -> Iterator[Split]:
         return (_testing(np.arange(len(table)) == row) for row in range(len(table)))
 
 
@@ -128,12 +129,14 @@ class Bootstrap(Scheme, id="bootstrap"):
     repeats: int = parameters.integer(20, minimum=1, maximum=1000)
     costs: Costs = costs_parameter()
 
-    def one_run(self, table: Table, random: "np.random.Generator") -> Iterator[Split]:
+    def one_run(self, table: Table, random: Random) -> Iterator[Split]:
         # On a tiny table a sample may take every row, which leaves nothing to test.
         left_out = rows = np.arange(0)
         while not len(left_out):
-            rows = np.sort(random.integers(len(table), size=len(table), dtype=np.int32))
-            left_out = np.flatnonzero(np.bincount(rows, minlength=len(table)) == 0)
+            drawn = _random_words(random, len(table), "<u8") % len(table)
+            copies = np.bincount(drawn.astype(np.intp), minlength=len(table))
+            rows = np.arange(len(table), dtype=np.int32).repeat(copies)
+            left_out = np.flatnonzero(copies == 0)
         yield Split(rows, left_out)
 
 
@@ -144,7 +147,7 @@ class Training(Scheme, id="training"):
 
     costs: Costs = costs_parameter()
 
-    def one_run(self, table: Table, random: "np.random.Generator") -> Iterator[Split]:
+    def one_run(self, table: Table, random: Random) -> Iterator[Split]:
         yield Split(np.arange(len(table)), np.arange(len(table)))
 
 
@@ -156,7 +159,7 @@ class SeparateFile(Scheme, id="test_file"):
     file: Any = parameters.structure(lambda name, source: source, kind="file")
     costs: Costs = costs_parameter()
 
-    def one_run(self, table: Table, random: "np.random.Generator") -> Iterator[Split]:
+    def one_run(self, table: Table, random: Random) -> Iterator[Split]:
         yield Split(np.arange(len(table)), np.arange(0))
 
 
@@ -165,12 +168,18 @@ SCHEMES: dict[str, type[Scheme]] = {
 }
 
 
-def dealing_order(table: Table, random: "np.random.Generator", stratified: bool = True) -> Integers:
+def dealing_order(table: Table, random: Random, stratified: bool = True) -> Integers:
     """Shuffled positions, class after class: dealt out like cards, every hand gets the same mix."""
-    order, target = random.permutation(len(table)), table.target_column
+    order = np.lexsort(_random_words(random, 3 * len(table), "<u2").reshape(3, -1))
+    target = table.target_column
     if not stratified or target.is_number:
         return order
     return order[np.argsort(target.values[order].astype(np.uint16), kind="stable")]
+
+
+def _random_words(random: Random, count: int, kind: str) -> Integers:
+    """Not numpy's generators: loading them would add a tenth to the page's start."""
+    return np.frombuffer(random.randbytes(count * np.dtype(kind).itemsize), kind)
 
 
 def evenly_spaced(order: Integers, count: int) -> Integers:
