@@ -3,7 +3,7 @@ declare module "chalkmine:build" {
   export const isSingleFile: boolean;
   export const catalogues: Record<"en" | "it", import("./engine/types").Catalogue>;
   /** Paths from the page. Each folder is named after its content, so versions never mix. */
-  export const runtime: { pyscript: string; boot: string; wheels: string[]; worker: string };
+  export const runtime: { pyscript: string; boot: string; wheel: string; worker: string };
 }
 
 declare module "*.css";

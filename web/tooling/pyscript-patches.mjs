@@ -4,10 +4,15 @@ import { readFileSync } from "node:fs";
 /** @typedef {[what: string, pattern: RegExp, replacement: string]} Patch */
 
 /**
- * Its editor, terminal and list of packages are of no use here, and fetching them delays the start.
- * @type {Patch}
+ * Its editor, terminal, list of packages and Python helpers for the DOM are of no use here, and
+ * each delays the start.
+ * @type {Patch[]}
  */
-const NO_EXTRAS = ["its extras", /import\("\.\/[\w-]+\.js"\)/g, "Promise.resolve({default:{}})"];
+const NO_EXTRAS = [
+  ["its extras", /import\("\.\/[\w-]+\.js"\)/g, "Promise.resolve({default:{}})"],
+  ["how it writes its helpers", /\w+\("\.",\{pyscript:\{/g, "false&&$&"],
+  ["how it imports its helpers", /"import pyscript as _pyscript"/g, '"_pyscript = None"'],
+];
 
 /**
  * From a single file it can fetch and import nothing. `standIns` is set in src/single-file.
@@ -42,5 +47,5 @@ const patching = (patches) => ({
   },
 });
 
-export const leanPyScript = patching([NO_EXTRAS]);
-export const patchedPyScript = patching([NO_EXTRAS, ...FOR_ONE_FILE]);
+export const leanPyScript = patching(NO_EXTRAS);
+export const patchedPyScript = patching([...NO_EXTRAS, ...FOR_ONE_FILE]);

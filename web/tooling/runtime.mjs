@@ -57,20 +57,19 @@ function publish(name, files) {
   return folder;
 }
 
-/** Pyodide loads micropip itself, by this list of its own. @param {string} file @param {Buffer} wheel */
-function lockFile(file, wheel) {
+/**
+ * Pyodide's list of packages. micropip leaves those to Pyodide, which neither hashes nor copies them.
+ * @param {Python} python @param {string[]} wheels
+ */
+function lockFile(python, wheels) {
   const { info } = JSON.parse(readFileSync(join(PYODIDE, "pyodide-lock.json"), "utf8"));
-  const micropip = {
-    name: "micropip",
-    version: file.split("-")[1],
-    file_name: file,
-    sha256: sha256(wheel),
-    depends: [],
-    imports: ["micropip"],
-    install_dir: "site",
-    package_type: "package",
-  };
-  return JSON.stringify({ info, packages: { micropip } });
+  const packages = wheels.map((wheel) => {
+    const [name, version] = basename(wheel).split("-");
+    const about = { name, version, file_name: basename(wheel), depends: [], imports: [name] };
+    const place = { install_dir: "site", package_type: "package" };
+    return [name, { ...about, ...place, sha256: sha256(gunzipSync(packed(python, wheel))) }];
+  });
+  return JSON.stringify({ info, packages: Object.fromEntries(packages) });
 }
 
 /** @param {Python} python @returns {Promise<Written>} */
@@ -98,7 +97,7 @@ export async function writeRuntime(python) {
   const constants = {
     PYTHON_FOLDER: `../${pythonFolder}/`,
     RUNTIME_FILES: files.map((path) => `../${path}`),
-    RUNTIME_LOCK: lockFile(basename(micropip), gunzipSync(packed(python, micropip))),
+    RUNTIME_LOCK: lockFile(python, [micropip, numpy]),
   };
   const boot = await script("worker/boot.ts", constants, { format: "esm", keepNames: true });
   const pyscript = await script(
@@ -109,7 +108,7 @@ export async function writeRuntime(python) {
   const runtime = {
     pyscript: `${publish("pyscript", [["core.js", pyscript]])}/core.js`,
     boot: `${publish("boot", [["boot.js", boot]])}/boot.js`,
-    wheels: [`${pythonFolder}/${basename(numpy)}`, engineWheel],
+    wheel: engineWheel,
     worker: `${engineFolder}/worker.txt`,
   };
   return { runtime, constants, archives: files.map((path) => `${path}.bin`) };

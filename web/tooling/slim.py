@@ -5,8 +5,10 @@ It runs inside Pyodide, so that the bytecode is for that Python. This halves the
 
 import ast
 import io
+import json
 import marshal
 import re
+import tomllib
 import zipfile
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
@@ -18,7 +20,8 @@ UNUSED = re.compile(
     | numpy/(.*/)?(tests|_examples)/
     | numpy-.*/licenses/
     | engine/(__main__|service/command)
-    | (_pyrepl|dbm|http|multiprocessing|pydoc_data|sqlite3|unittest|wsgiref|xml|xmlrpc|venv)/
+    | (_pyrepl|ctypes|dbm|http|multiprocessing|pydoc_data|sqlite3|tomllib|unittest|wsgiref|xml
+       |xmlrpc|venv)/
     | asyncio/(proactor_events|tools|windows_)
     | concurrent/(futures/process|interpreters)
     | email/(mime/|_header_value_parser|contentmanager|headerregistry|policy)
@@ -31,7 +34,7 @@ UNUSED = re.compile(
     """,
     re.VERBOSE,
 )
-LISTED = re.compile(r"\.dist-info/|\.so$")
+ONLY_DOCSTRINGS = re.compile(r"numpy/_core/_add_newdocs\w*\.py")
 READS_ITS_DOCSTRINGS = ("pyodide/", "_pyodide/")
 FIXED_DATE = (2020, 1, 1, 0, 0, 0)
 
@@ -39,18 +42,26 @@ FIXED_DATE = (2020, 1, 1, 0, 0, 0)
 def slim(source: str, destination: str) -> None:
     with zipfile.ZipFile(source) as archive:
         used = {name: archive.read(name) for name in archive.namelist() if not UNUSED.match(name)}
-    files = dict(
-        (f"{name}c", bytecode(name, content)) if name.endswith(".py") else (name, content)
-        for name, content in used.items()
-        if not name.endswith("/")
-    )
+    files = dict(slimmed(name, content) for name, content in used.items() if not name.endswith("/"))
     if source.endswith(".whl"):
-        # micropip and Pyodide look only for these. src/worker/unpacking.ts opens the bundle.
-        listed = {name: files.pop(name) for name in list(files) if LISTED.search(name)}
+        # src/worker/unpacking.ts opens the bundle. Pyodide does not see the compiled libraries in
+        # it, so each is loaded only if it is imported.
+        listed = {name: files.pop(name) for name in list(files) if ".dist-info/" in name}
         files = listed | {"bundle.zip": stored(files)}
     else:
         files |= {name: b"" for name in used if name.endswith("/")}
+        # The engine's messages are TOML only in name, since Python parses JSON in compiled code.
+        files |= dict([slimmed("tomllib.py", b"from json import loads")])
     Path(destination).write_bytes(stored(files))
+
+
+def slimmed(name: str, content: bytes) -> tuple[str, bytes]:
+    if name.endswith(".py"):
+        return f"{name}c", bytecode(name, b"" if ONLY_DOCSTRINGS.match(name) else content)
+    if name.startswith("engine/") and name.endswith(".toml"):
+        messages = tomllib.loads(content.decode())
+        return name, json.dumps(messages, ensure_ascii=False, separators=(",", ":")).encode()
+    return name, content
 
 
 def stored(files: dict[str, bytes]) -> bytes:
@@ -66,6 +77,7 @@ def bytecode(name: str, source: bytes) -> bytes:
     tree = ast.parse(source)
     if name.startswith("engine/"):
         drop_signature_types(tree)
+        mark_classes_documented(tree)
     code = compile(tree, name, "exec", dont_inherit=True, optimize=optimize)
     return MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
 
@@ -77,3 +89,10 @@ def drop_signature_types(tree: ast.Module) -> None:
             node.annotation = None
         elif isinstance(node, ast.FunctionDef):
             node.returns = None
+
+
+def mark_classes_documented(tree: ast.Module) -> None:
+    """A dataclass with no docstring spends a third of its making on writing one."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ClassDef) and node.decorator_list:
+            node.body += ast.parse("__doc__ = __qualname__").body
