@@ -14,6 +14,8 @@ _SETTLED = 1e-13
 """Stop when a step promises to lower the mean loss by less than this."""
 _MOST_INNER_STEPS = 200
 _MOST_HALVINGS = 40
+_CAUTION, _FADING = 0.5, 0.3
+"""How much of an overshoot is remembered, and how much of that is left after each step."""
 
 
 @dataclass
@@ -52,21 +54,35 @@ class Likelihood:
         start = np.zeros((self.outputs, len(self.penalties)))
         start[:, 0] = logs[1] - logs[0] if len(logs) == 2 else logs - logs.mean()
         point, total = self._at(start), self.weights.sum()
+        # A row that looks certain adds no curvature, so a step can throw it far over the boundary,
+        # and under very unequal weights nearly every step would. Such rows are remembered, and
+        # count as less certain in the next Hessians. The slope is untouched, so the answer is too.
+        doubt: Floats | None = None
         while True:
             yield point
-            step, promise = self._newton_step(point)
+            step, promise = self._newton_step(point, doubt)
+            if promise <= _SETTLED * total and doubt is not None:
+                doubt = None
+                step, promise = self._newton_step(point, doubt)
             if promise <= _SETTLED * total:
                 point.is_settled = True
                 return
+            overshoot = None
             for halvings in range(_MOST_HALVINGS):
                 trial = self._at(point.coefficients + step / 2**halvings)
                 if trial.loss < point.loss - 1e-4 * promise / 2**halvings:
-                    point = trial
                     break
+                overshoot = trial
             else:
                 # No step lowers the loss any more within the precision of a float.
                 point.is_settled = True
                 return
+            if doubt is not None:
+                doubt *= _FADING
+            if overshoot is not None:
+                swing = _CAUTION * np.abs(overshoot.shares - point.shares)
+                doubt = swing if doubt is None else np.maximum(doubt, swing)
+            point = trial
 
     def _at(self, coefficients: Floats) -> Point:
         scores = with_baseline(self._times(coefficients), len(self.counts))
@@ -77,13 +93,20 @@ class Likelihood:
         loss = surprise + (self.penalties * coefficients**2).sum() / 2
         return Point(coefficients, float(loss), shares[-self.outputs :] / sums)
 
-    def _newton_step(self, point: Point) -> tuple[Floats, float]:
+    def _newton_step(self, point: Point, doubt: Floats | None) -> tuple[Floats, float]:
         """The step to the bottom of the loss's parabola, and twice the fall that it promises."""
-        weighted = point.shares * self.weights
+        shares = point.shares
+        weighted = shares * self.weights
         downhill = self.observed - self._against(weighted) - self.penalties * point.coefficients
+        if doubt is not None:
+            # With two classes, the one without a score has swung just as far.
+            shares = (shares + doubt) / (
+                1 + (2 * doubt if self.outputs == 1 else doubt.sum(axis=0))
+            )
+            weighted = shares * self.weights
         # Were every row to couple the classes as the average one does, and the terms unrelated,
         # the Hessian would be diagonal along these axes.
-        coupling = np.diag(weighted.sum(axis=1)) - weighted @ point.shares.T
+        coupling = np.diag(weighted.sum(axis=1)) - weighted @ shares.T
         bends, axes = np.linalg.eigh(coupling)
         # Along a flat axis, such as raising all scores alike, the slope is only rounding noise.
         bends[bends < 1e-10 * bends[-1]] = bends[-1]
@@ -97,7 +120,7 @@ class Likelihood:
         # Far from the answer a rough step does as well as an exact one.
         distance = (downhill * roughly_solve(downhill)).sum() / self.weights.sum()
         tolerance = min(0.3, max(abs(distance) ** 0.25, 1e-2))
-        curvature = partial(self._curvature, point.shares, weighted)
+        curvature = partial(self._curvature, shares, weighted)
         step, _ = conjugate_gradient(
             curvature, downhill, roughly_solve, tolerance, _MOST_INNER_STEPS
         )

@@ -36,7 +36,7 @@ class LogisticRegression(LinearModel, id="logistic_regression"):
     tasks: ClassVar[tuple[Task, ...]] = ("classification",)
 
     ridge: float = 1
-    max_iterations: int = integer(100, minimum=1, maximum=10_000, advanced=True)
+    max_iterations: int = integer(1000, minimum=1, maximum=10_000, advanced=True)
 
     def admit(self, table: Table) -> Table:
         table = super().admit(table)

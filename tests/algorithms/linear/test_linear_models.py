@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from sklearn import linear_model
+from sklearn import datasets, linear_model
 from sklearn.preprocessing import StandardScaler
 
 import engine
@@ -56,6 +56,20 @@ def test_logistic_regression_agrees_with_scikit_learn(ridge, standardize, classe
     assert model.predict_proba(table) == pytest.approx(peer.predict_proba(inputs), abs=1e-5)
     assert model.converged_
     assert (np.diff(model.losses_) < 0).all()
+
+
+def test_logistic_regression_converges_under_extreme_weights():
+    pixels, digits = datasets.load_digits(return_X_y=True)
+    weights = np.exp(8 * np.random.default_rng(8).normal(size=len(digits)))
+    weights /= weights.mean()
+    model = engine.LogisticRegression(ridge=1e-3).fit(pixels, digits, weights)
+    assert model.converged_
+
+    inputs = StandardScaler().fit_transform(pixels, sample_weight=weights)
+    peer = linear_model.LogisticRegression(C=1e3, solver="newton-cholesky", tol=1e-12, max_iter=999)
+    shares = peer.fit(inputs, digits, weights).predict_proba(inputs)
+    gaps = np.abs(model.predict_proba(pixels) - shares).max(axis=1)
+    assert np.average(gaps, weights=weights) < 1e-7
 
 
 def test_the_later_of_collinear_columns_is_dropped_and_named():
