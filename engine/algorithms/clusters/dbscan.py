@@ -42,7 +42,9 @@ class DBSCAN(Pairwise, id="dbscan"):
         self._factored = Factored(self.distance_, points, points) if by_product else None
         self._k_distances: Floats | None = None
         self.eps_ = (
-            radius.suggested_radius(self.k_distances_, self.distances, len(table), self.min_points)
+            radius.suggested_radius(
+                self.k_distances_, self.distances, len(table), self.min_points, self.generator(1)
+            )
             if self.eps is None
             else self.eps
         )

@@ -1,15 +1,16 @@
 """The radius that the data suggests for DBSCAN."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.algorithms.clusters.density import PAIRS_AT_ONCE, Distances
 from engine.algorithms.clusters.linkage import agglomerate
 from engine.algorithms.similarity.distance import slices
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, Integers
 
-MOST_ROWS_SEARCHED = 1500
+MOST_ROWS_SEARCHED = 2000
 _PAIRS_FOR_K_DISTANCES = 10_000_000
 _ABOVE_KNEE = 1.5
 """At the knee itself, thin clusters such as rings break into pieces."""
@@ -17,6 +18,9 @@ _AROUND_KNEE = (0.5, 2.5)
 _SMALLEST_SHARE = 0.03
 _LEAST_COVERED = 0.4
 _LEAST_STEADY = 1.1
+_LEAST_APART = 0.3
+_LEAST_GROWTH = 2
+"""Evenly spread rows also fall into large pieces, but these join before the neighbours double."""
 
 
 def k_distances(distances: Distances, count: int, k: int, random: "np.random.Generator") -> Floats:
@@ -33,40 +37,85 @@ def k_distances(distances: Distances, count: int, k: int, random: "np.random.Gen
     return np.sort(np.concatenate(found))
 
 
-def suggested_radius(rising: Floats, distances: Distances, count: int, k: int) -> float:
-    """Somewhat above the knee of the k-distances, but within the steadiest range, if any."""
-    below = np.linspace(rising[0], rising[-1], len(rising)) - rising
-    knee = float(rising[below.argmax()] if below.max() > 0 else rising[len(rising) // 2])
+class Levels(NamedTuple):
+    """The large clusters at every radius. Entry i holds from `radii[i]` up to the next radius."""
+
+    radii: Floats
+    counts: Integers
+    covered: Floats
+    """The share of the rows that they hold."""
+    apart: Floats
+    """The same without the largest cluster."""
+
+
+def suggested_radius(
+    rising: Floats, distances: Distances, count: int, k: int, random: "np.random.Generator"
+) -> float:
+    """Somewhat above the knee of the k-distances, unless large clusters are clearer elsewhere."""
+    knee = _knee(rising)
     if not knee:
         return 0.0
     value = _ABOVE_KNEE * knee
-    if k < count <= MOST_ROWS_SEARCHED:
-        rows = np.arange(count)
-        if steady := _steadiest_range(distances(rows, rows), k, knee):
-            value = float(np.clip(value, 1.01 * steady[0], 0.98 * steady[1]))
+    rows = np.sort(random.permutation(count)[:MOST_ROWS_SEARCHED])
+    if k < len(rows):
+        matrix = distances(rows, rows)
+        np.fill_diagonal(matrix, 0)
+        own = np.partition(matrix, k - 1, axis=1)[:, k - 1]
+        is_sample = len(rows) < count
+        own_knee = _knee(np.sort(own)) if is_sample else knee
+        levels = _levels(matrix, own, k, own_knee)
+        if found := own_knee and (_steadiest_range(levels) or _most_apart(levels, matrix)):
+            low, high = found
+            if is_sample:
+                # The rows outside the sample can only join clusters sooner, so keep well below.
+                value = min(value, math.sqrt(low * high * knee / own_knee))
+            else:
+                value = float(np.clip(value, 1.01 * low, 0.98 * high))
     # Up to three digits, so that the radius shown is the radius used.
     digits = 2 - math.floor(math.log10(value))
     return round(math.ceil(value * 10.0**digits - 1e-7) / 10.0**digits, digits)
 
 
-def _steadiest_range(matrix: Floats, k: int, knee: float) -> tuple[float, float] | None:
-    """The widest range of radii near the knee over which several large clusters keep their number.
+def _knee(rising: Floats) -> float:
+    below = np.linspace(rising[0], rising[-1], len(rising)) - rising
+    return float(rising[below.argmax()] if below.max() > 0 else rising[len(rising) // 2])
 
-    Two rows are linked core points once the radius reaches their distance and both their
+
+def _levels(matrix: Floats, k_distances: Floats, k: int, knee: float) -> Levels:
+    """Two rows are linked core points once the radius reaches their distance and both their
     k-distances. So single linkage on the largest of the three gives the clusters at every radius.
     """
-    np.fill_diagonal(matrix, 0)
-    own = np.partition(matrix, k - 1, axis=1)[:, k - 1]
-    tree = agglomerate(np.maximum(matrix, np.maximum.outer(own, own)), "single")
+    tree = agglomerate(np.maximum(matrix, np.maximum.outer(k_distances, k_distances)), "single")
     is_large = tree.sizes >= max(k, 2, _SMALLEST_SHARE * tree.rows)
-    # After each merge: how many clusters are large, and how many rows those hold.
+    held = is_large * tree.sizes / tree.rows
     counts, covered = (
         np.cumsum(amounts[tree.rows :] - amounts[tree.children].sum(axis=1))
-        for amounts in (is_large * 1, is_large * tree.sizes)
+        for amounts in (is_large * 1, held)
     )
-    counts[covered < _LEAST_COVERED * tree.rows] = 0
+    radii = np.r_[tree.heights, np.inf].clip(*np.multiply(_AROUND_KNEE, knee))
+    return Levels(radii, counts, covered, covered - np.maximum.accumulate(held[tree.rows :]))
+
+
+def _steadiest_range(levels: Levels) -> tuple[float, float] | None:
+    """The widest range of radii over which several large clusters keep their number."""
+    counts = np.where(levels.covered < _LEAST_COVERED, 0, levels.counts)
     starts = np.flatnonzero(np.diff(counts, prepend=-1))
-    edges = np.r_[tree.heights[starts], np.inf].clip(*np.multiply(_AROUND_KNEE, knee))
+    edges = levels.radii[np.r_[starts, -1]]
     widths = np.where(counts[starts] > 1, edges[1:] / edges[:-1], 0)
     best = int(widths.argmax())
     return (edges[best], edges[best + 1]) if widths[best] >= _LEAST_STEADY else None
+
+
+def _most_apart(levels: Levels, matrix: Floats) -> tuple[float, float] | None:
+    """Many clusters may merge one after another, so that no number of them is steady.
+
+    If they stay apart for long, this is where the most rows lie outside the largest.
+    """
+    split = np.flatnonzero(levels.apart >= _LEAST_APART)
+    if not len(split):
+        return None
+    first, last = ((matrix <= levels.radii[at]).sum() for at in (split[0], split[-1] + 1))
+    if last < _LEAST_GROWTH * first:
+        return None
+    best = int(levels.apart.argmax())
+    return levels.radii[best], levels.radii[best + 1]

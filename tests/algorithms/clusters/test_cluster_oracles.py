@@ -188,6 +188,17 @@ def test_the_suggested_radius_finds_thin_and_touching_shapes(seed):
         assert metrics.adjusted_rand_score(truth, engine.DBSCAN().fit_predict(points)) > 0.95
 
 
+def test_the_suggested_radius_separates_groups_in_many_columns_and_many_rows():
+    blobs = datasets.make_blobs(4000, 30, centers=8, cluster_std=3.5, random_state=70)
+    for (points, truth), least in ((blobs, 0.9), (datasets.load_digits(return_X_y=True), 0.5)):
+        assert metrics.adjusted_rand_score(truth, engine.DBSCAN().fit_predict(points)) > least
+
+
+@pytest.mark.parametrize("rows", [300, 3000])
+def test_the_suggested_radius_finds_no_groups_in_evenly_spread_rows(rows):
+    assert engine.DBSCAN().fit(np.random.default_rng(1).random((rows, 2))).cluster_count_ == 1
+
+
 @pytest.mark.parametrize(("name", "count"), [("moons", 2), ("blobs", 3), ("wine", 2)])
 def test_the_suggested_radius_suits_the_samples(name, count):
     model = engine.DBSCAN().fit(engine.sample(name))
