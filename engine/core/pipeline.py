@@ -1,6 +1,7 @@
 """Preparation steps and a model, fitted together so that no step can see a test row."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, Self
 
 from engine.core import parameters
@@ -137,3 +138,22 @@ class Pipeline(Predictor, id="pipeline"):
         if not isinstance(model, Predictor):
             raise InputError(Message("core.errors.no_predictions", method=model.title()))
         return model
+
+
+def without_repeats(part: Any, table: Table, earlier: tuple[Method, ...] = ()) -> Table:
+    """The table less the rows that any step inside a method takes for copies of others.
+
+    A test drops them before it splits, or a test row could have its twin in training.
+    """
+    if isinstance(part, Preparation):
+        return part.without_repeats(table, partial(_prepared, earlier, table))
+    if isinstance(part, Method):
+        return without_repeats(tuple(part.get_params(deep=False).values()), table, earlier)
+    for each in part if isinstance(part, tuple) else ():
+        table = without_repeats(each, table, earlier)
+        earlier += (each,) if isinstance(each, Preparation) else ()
+    return table
+
+
+def _prepared(steps: Sequence[Method], table: Table) -> Table:
+    return Pipeline(steps).fit(table).transform(table) if steps else table

@@ -1,5 +1,6 @@
 """Methods that turn a table into another."""
 
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 import numpy as np
@@ -24,6 +25,13 @@ class Preparation(Method):
     def apply_in_training(self, table: Table) -> Table:
         """What happens to the training table alone: rows may go, and the target may be read."""
         return self.apply(table)
+
+    def without_repeats(self, table: Table, prepared: Callable[[], Table]) -> Table:
+        """Unfitted: the raw table, less the rows that this step takes for copies of others.
+
+        `prepared` gives the same rows after the earlier steps.
+        """
+        return table
 
     def transform(self, data: Any) -> Any:
         """A Table for a Table; for an array or a data frame, an array of the features."""

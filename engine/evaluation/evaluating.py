@@ -12,6 +12,7 @@ from engine.core.column import UNSEEN, Column
 from engine.core.errors import InputError
 from engine.core.matching import match_column
 from engine.core.messages import Message
+from engine.core.pipeline import without_repeats
 from engine.core.predictor import MOST_CLASSES, Predictor, one_class_error
 from engine.core.registry import read_method, split_spec
 from engine.core.settings import Settings
@@ -69,7 +70,8 @@ def plan_test(
     if test is None and has_seen_rows(method):
         scheme = Training(costs=scheme.get_params()["costs"])
 
-    usable = _usable(table, method.typed_target(table))
+    scored = _usable(table, method.typed_target(table))
+    usable = without_repeats(method, scored) if test is None else scored
     target = usable.target_column
     if not target.is_number and (target.values == target.values[0]).all():
         raise one_class_error(target)
@@ -78,8 +80,8 @@ def plan_test(
     if test is not None:
         tested = _usable(test, _test_target(test, target))
         splits = [Split(splits[0].train, np.arange(len(tested)))]
-    skipped = len(table if test is None else test) - len(tested)
-    return Plan(scheme, seed, usable, tested, splits, skipped)
+    skipped = len(table) - len(scored) if test is None else len(test) - len(tested)
+    return Plan(scheme, seed, usable, tested, splits, skipped, len(scored) - len(usable))
 
 
 def has_seen_rows(part: Any) -> bool:

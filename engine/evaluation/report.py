@@ -96,9 +96,9 @@ def working(results: Sequence[tuple[Value, Result]], focus: Focus) -> list[Block
     return blocks
 
 
-def _footing(result: Result) -> tuple[type, str]:
-    """Whole numbers may be classes to one method and quantities to another."""
-    return type(result.scores), result.plan.scheme.id
+def _footing(result: Result) -> tuple[type, str, int]:
+    """Whole numbers may be classes to one method, and a pipeline may drop duplicates of its own."""
+    return type(result.scores), result.plan.scheme.id, result.plan.copies
 
 
 def _detail(entries: Sequence[Entry], focus: Focus) -> list[Block]:

@@ -39,6 +39,8 @@ class Plan:
     splits: list[Split]
     skipped: int = 0
     """How many rows could not be tested, for want of a target or a weight."""
+    copies: int = 0
+    """How many more were dropped before splitting, as duplicates of others."""
 
     def prices(self) -> Floats | None:
         """The scheme's cost matrix, if it has one and the target has classes."""

@@ -1,5 +1,7 @@
 """Of rows that repeat one another, only the first is kept."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from engine.algorithms.prepare import layout
@@ -15,7 +17,7 @@ from engine.core.table import Table, brief
 
 
 class Deduplicate(Preparation, id="deduplicate"):
-    """Drops each training row that equals an earlier one.
+    """Drops each row that equals an earlier one: in training, and before a test splits the data.
 
     >>> table = Table([Column.of_numbers("x", [1, 2, 1, None, None])])
     >>> Deduplicate().fit_transform(table)["x"].to_list()
@@ -31,6 +33,12 @@ class Deduplicate(Preparation, id="deduplicate"):
     def apply_in_training(self, table: Table) -> Table:
         return table.take(self.first_ == np.arange(len(table)))
 
+    def without_repeats(self, table: Table, prepared: Callable[[], Table]) -> Table:
+        # Rows that only an earlier step makes alike, as binning does, are different records and
+        # are all tested. So those steps are run only for a column that they make.
+        seen = table if all(name in table for name in self.columns) else prepared()
+        return table.take(self.clone().fit(seen).first_ == np.arange(len(table)))
+
     def working(self, focus: Focus) -> list[Block]:
         table, kept = self.training_, self.apply_in_training(self.training_)
         names = brief([column.name for column in self.columns_])
@@ -39,8 +47,7 @@ class Deduplicate(Preparation, id="deduplicate"):
             return [compared, Text(Message("deduplicate.none"), "result")]
         return [
             compared,
-            *layout.rows_kept(len(table), len(kept)),
-            Text(Message("deduplicate.in_tests"), "note"),
+            *layout.rows_kept(len(table), len(kept), "deduplicate.in_tests"),
             *layout.lost_classes(table, kept),
             repeats_grid(table, self.first_),
         ]

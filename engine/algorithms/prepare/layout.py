@@ -61,13 +61,13 @@ def banding_note(table: Table, classes: Column | None) -> list[Block]:
     return [Text(message, "note")]
 
 
-def rows_kept(before: int, after: int) -> list[Block]:
+def rows_kept(before: int, after: int, note: str = "prepare.training_only") -> list[Block]:
     """The headline of a step that changes the rows."""
     figures = [
         Figure(Message("prepare.rows_before"), before),
         Figure(Message("prepare.rows_after"), after),
     ]
-    return [Figures(figures), Text(Message("prepare.training_only"), "note")]
+    return [Figures(figures), Text(Message(note), "note")]
 
 
 def lost_classes(before: Table, after: Table) -> list[Block]:

@@ -130,3 +130,49 @@ def test_sums_of_groups_are_not_tested_on_single_rows():
     assert engine.evaluate(engine.Pipeline([step, "knn"]), table).confusion.sum() == len(table)
     with pytest.raises(engine.InputError, match="sums of groups"):
         engine.evaluate(engine.Pipeline([step.clone(function="sum"), "knn"]), table)
+
+
+def noise_entered_twice(rows=100):
+    random = np.random.default_rng(0)
+    once = table_of(
+        "y",
+        a=random.random(rows).tolist(),
+        b=random.random(rows).tolist(),
+        y=random.choice(["p", "q"], rows).tolist(),
+    )
+    return once, once.take(np.arange(2 * rows) % rows)
+
+
+@pytest.mark.parametrize("scheme", ["kfold", "holdout", "leave_one_out", "bootstrap", "training"])
+@pytest.mark.parametrize("before", [[], ["normalize"]])
+def test_duplicates_are_removed_before_the_rows_are_split(scheme, before):
+    once, twice = noise_entered_twice()
+    model = engine.Pipeline([*before, "deduplicate", engine.create("knn", k=1)])
+    result, clean = (engine.evaluate(model, each, scheme) for each in (twice, once))
+    assert result.to_json() == clean.to_json()
+    assert result.accuracy < 0.65 or scheme == "training"
+    assert "100 duplicate rows are removed" in str(result)
+    assert "duplicate rows" not in str(clean)
+
+
+def test_no_curve_or_sweep_brings_the_duplicates_back():
+    model = engine.Pipeline(["deduplicate", engine.create("knn", k=1)])
+    clean, result = (engine.evaluate(model, each) for each in noise_entered_twice())
+    for view in ("learning", "sweep"):
+        assert str(result.explain(view=view)) == str(clean.explain(view=view))
+
+
+def test_duplicates_are_found_by_a_derived_column_and_inside_an_ensemble():
+    once, twice = noise_entered_twice()
+    derive = engine.create("derive", name="key", expression="a + b")
+    by_key = engine.Pipeline([derive, engine.create("deduplicate", columns=["key"]), "zero_r"])
+    bagged = engine.create("bagging", base=engine.Pipeline(["deduplicate", "zero_r"]))
+    for model in (by_key, bagged):
+        assert len(engine.evaluate(model, twice).plan.rows) == len(once)
+
+
+def test_rows_that_only_binning_makes_alike_and_those_of_a_test_file_are_all_tested():
+    once, twice = noise_entered_twice()
+    model = engine.Pipeline(["discretize", "deduplicate", "zero_r"])
+    assert len(engine.evaluate(model, twice).plan.rows) == len(once)
+    assert len(engine.evaluate(model, twice, test=twice).plan.rows) == len(twice)
