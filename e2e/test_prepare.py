@@ -35,3 +35,14 @@ def test_exploring_leads_from_a_number_to_its_calculation(app):
     expect(app.working).to_contain_text("73.571")
     app.press("Box plots", app.panel)
     expect(app.figure("Box plot of humidity")).to_be_visible()
+
+
+def test_rows_are_compared_by_the_target_and_tested_once(app):
+    app.visit("sample=weather&method=zero_r")
+    app.add("deduplicate", "step")
+    for name in ("outlook", "play"):
+        app.page.get_by_role("checkbox", name=name).check()
+    expect(app.panel).to_contain_text("agree on: outlook, play")
+    app.press("Train")
+    app.tab("Evaluation")
+    expect(app.panel).to_contain_text("9 duplicate rows are removed")

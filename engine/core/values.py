@@ -23,6 +23,29 @@ class Percent(float):
     """A share between 0 and 1, shown as a percentage."""
 
 
+class Numbered(str):
+    """A label or name that the engine made and that ends in numbers, such as "age = (1.5, 2]".
+
+    As data it is the same text in every language. Only when shown does it get the reader's marks.
+    """
+
+    start = 0
+    """Where the numbers begin. What comes before is the user's own text."""
+
+    @property
+    def with_commas(self) -> str:
+        return self[: self.start] + self[self.start :].replace(",", ";").replace(".", ",")
+
+
+def prefixed(prefix: str, label: str) -> str:
+    """`prefix + label`, whose numbers are still shown in the reader's language."""
+    if not isinstance(label, Numbered):
+        return prefix + label
+    joined = Numbered(prefix + label)
+    joined.start = len(prefix) + label.start
+    return joined
+
+
 @dataclass(frozen=True)
 class Ratio:
     """A fraction left unreduced, since 3/9 says "3 rows of 9" and 1/3 does not."""
@@ -66,6 +89,8 @@ class Style:
     def text(self, value: Value) -> str:
         match value:
             case str():
+                if isinstance(value, Numbered) and self.decimal_mark == ",":
+                    return value.with_commas
                 return value
             case Message():
                 values = {name: self.text(part) for name, part in value.values.items()}

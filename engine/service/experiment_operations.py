@@ -128,7 +128,12 @@ def refusals(request: Request) -> dict[str, str]:
 def columns(request: Request) -> list[Json]:
     """The columns after the experiment's steps, for the forms that choose among them."""
     table = request.runner.prepared(request.experiment)
-    return [{"name": column.name, "kind": column.kind} for column in table.features]
+    features = {column.name for column in table.features}
+    return [
+        {"name": column.name, "kind": column.kind, "is_feature": column.name in features}
+        for column in table.columns
+        if column.role in ("feature", "label") or column.name == table.target
+    ]
 
 
 def warm_up(request: Request) -> None:

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import is_classifier, is_regressor
 from sklearn.datasets import load_diabetes, load_iris
 from sklearn.model_selection import GridSearchCV, KFold, StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -76,3 +77,11 @@ def test_a_frame_with_words_and_gaps_needs_no_encoding():
     frame = pd.DataFrame({column.name: column.to_list() for column in penguins.features})
     species = pd.Series(penguins.target_column.to_list(), dtype="category")
     assert cross_val_score(engine.create("vote"), frame, species, error_score="raise").mean() > 0.9
+
+
+@pytest.mark.parametrize("base", ["linear_regression", "model_tree", "naive_bayes"])
+def test_an_unfitted_ensemble_is_of_its_members_kind(base):
+    bagged = engine.create("bagging", base=base)
+    vote = engine.create("vote", members=[base, "zero_r"])
+    for model in (bagged, vote, engine.Pipeline(["normalize", bagged])):
+        assert is_classifier(model) == (base == "naive_bayes") != is_regressor(model)

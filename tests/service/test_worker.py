@@ -163,13 +163,15 @@ def test_a_part_that_is_gone_has_its_own_code(page):
 
 @pytest.mark.parametrize("scheme", ["kfold", "bootstrap"])
 @pytest.mark.parametrize("model", ["c45", "ripper", "random_forest", "bagging"])
-def test_splits_shared_among_workers_give_the_result_of_one(monkeypatch, model, scheme):
+@pytest.mark.parametrize("copies", [0, 1])
+def test_splits_shared_among_workers_give_the_result_of_one(monkeypatch, model, scheme, copies):
     monkeypatch.setattr("engine.service.pool_operations.LEAST_SECONDS", 0)
     alone, main, helper = Page(), Page(), Page()
     few = {"size": 3} if model in ("random_forest", "bagging") else {}
     experiment = alone.start("sample:penguins") | {
         "models": [{"method": model, "params": few}],
         "evaluation": {"method": scheme, "params": {"k" if scheme == "kfold" else "repeats": 3}},
+        "steps": [{"method": "deduplicate", "params": {"columns": ["bill length"]}}] * copies,
         "seed": 5,
     }
     (long,) = main.ask("pool.survey", experiment=experiment)
@@ -182,5 +184,13 @@ def test_splits_shared_among_workers_give_the_result_of_one(monkeypatch, model, 
     shared, whole = (
         each.worker.runner.result(Experiment.from_json(experiment), 0) for each in (main, alone)
     )
-    assert shared.to_json() == whole.to_json()
+    assert shared.to_json() == whole.to_json() and bool(shared.plan.copies) == bool(copies)
     assert shared.probabilities.tolist() == whole.probabilities.tolist()
+
+
+def test_forms_are_offered_the_target_and_the_names_of_rows(page):
+    roles = {"petal": {"role": "label"}}
+    data = {"source": "file:1/flowers.csv", "columns": roles}
+    offered = page.ask("columns", experiment={"data": data})
+    features = {each["name"]: each["is_feature"] for each in offered}
+    assert features == {"petal": False, "colour": True, "kind": False}

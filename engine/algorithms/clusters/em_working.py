@@ -16,7 +16,7 @@ from engine.core.focus import Focus
 from engine.core.formula import Step
 from engine.core.messages import Message
 from engine.core.pictures import Mark
-from engine.core.values import Joined, Value
+from engine.core.values import Joined, Value, prefixed
 from engine.formulas import probability, statistics
 from engine.formulas.clustering import LOG_LIKELIHOOD
 from engine.formulas.summary import as_given
@@ -199,7 +199,9 @@ def _factors(
             factors.append((column.name, step))
     for column, shares in zip(space.nominal, fitted.categories, strict=True):
         if (code := column.values[row]) >= 0:
-            factors.append((f"{column.name} = {column.labels[code]}", shares[cluster, code]))
+            factors.append(
+                (prefixed(f"{column.name} = ", column.labels[code]), shares[cluster, code])
+            )
     return factors
 
 

@@ -21,6 +21,7 @@ from engine.algorithms.prepare.formulas import EQUAL_WIDTH_CUT, MDL_THRESHOLD, d
 from engine.algorithms.prepare.medians import best_groups
 from engine.core.arrays import TOLERANCE, Floats, Integers, first_best
 from engine.core.column import MISSING, Column, date_text, number_text
+from engine.core.values import Numbered
 from engine.formulas.impurity import ENTROPY
 
 
@@ -155,7 +156,7 @@ def interval_labels(column: Column, cuts: Floats) -> tuple[str, ...]:
         shown = next((each for each in rounded if _divides_alike(column, cuts, each)), cuts)
         ends = [number_text(cut).replace("-", "−") for cut in shown]
     inner = [f"({low}, {high}]" for low, high in pairwise(["−∞", *ends])]
-    return (*inner, f"({ends[-1] if ends else '−∞'}, ∞)")
+    return tuple(map(Numbered, [*inner, f"({ends[-1] if ends else '−∞'}, ∞)"]))
 
 
 def binned(column: Column, cuts: Floats) -> Column:

@@ -17,6 +17,7 @@ from engine.core.matching import match_column
 from engine.core.messages import Message
 from engine.core.parameters import read_number
 from engine.core.table import Table, brief
+from engine.core.values import Numbered
 
 LONGEST_LINE = 100_000
 
@@ -182,7 +183,9 @@ def _condition(column: Column, sign: Sign, value: Tokens) -> Condition:
         if not codes:
             raise _fault("nothing_beyond", name=name, value=column.labels[code])
         return Condition(name, "=", codes=tuple(codes))
-    is_set = (roles[0], roles[-1]) in (("{", "}"), ("(", ")")) and _text(value) not in column.labels
+    is_set = (roles[0], roles[-1]) in (("{", "}"), ("(", ")")) and _label(
+        value, column
+    ) not in column.labels
     members = _split(value[1:-1], ",") if is_set else [value]
     return Condition(name, sign, codes=tuple(dict.fromkeys(_code(v, column) for v in members)))
 
@@ -200,9 +203,16 @@ def _column(tokens: Tokens, table: Table) -> Column:
     raise _fault("no_column", name=name[:80], names=_suggestions(name, names))
 
 
+def _label(tokens: Tokens, column: Column) -> str:
+    """An interval may be typed as it is shown in Italian."""
+    text = _text(tokens)
+    intervals = column.labels if ";" in text else ()
+    return next((e for e in intervals if isinstance(e, Numbered) and e.with_commas == text), text)
+
+
 def _code(tokens: Tokens, column: Column) -> int:
     """A label, matched as it would be in a file of new rows."""
-    label = _text(tokens)
+    label = _label(tokens, column)
     if label in column.labels:
         return column.labels.index(label)
     for spelling in (label, label.rstrip(".,;")):

@@ -7,6 +7,7 @@ import pytest
 
 import engine
 from engine.algorithms.prepare.groups import first_alike
+from engine.core.values import Style
 from tests.support import crawl, random_table, table_of
 
 GAPS = table_of(
@@ -242,3 +243,18 @@ def test_the_median_of_columns_skips_gaps():
     table = table_of(a=[1, None, None, 4], b=[9, 2, None, 1], c=[2, 5, None, None])
     step = engine.create("aggregate", function="median", name="middle")
     assert step.fit_transform(table)["middle"].to_list() == [2, 3.5, None, 2.5]
+
+
+def test_intervals_are_shown_with_the_readers_decimal_mark():
+    table = table_of("y", **{"v.1": [1, 1, 2, 2, 3, 3.0], "y": [*"aabbcc"]})
+    binned = prepared("discretize", table, strategy="typed", cuts=[1.5, 2.5])
+    assert binned["v.1"].to_list()[2] == "(1.5, 2.5]"
+    for model in map(engine.create, ("naive_bayes", "prism", "one_r", "apriori")):
+        working = model.fit(binned).explain()
+        assert "(1.5, 2.5]" in working.text("en")
+        assert "(1,5; 2,5]" in working.text("it") and "(1.5" not in working.text("it")
+    assert Style("it").text(prepared("binarize", binned).names[1]) == "v.1 = (1,5; 2,5]"
+    assert Style("it").text("(1.5, 2.5]") == "(1.5, 2.5]"
+    for typed in ("(1,5; 2,5]", "(1.5, 2.5]"):
+        rules = engine.create("typed_rules", text=f"v.1 = {typed} -> b\n-> a").fit(binned)
+        assert rules.predict(binned).tolist() == [*"aabbaa"]

@@ -1,16 +1,17 @@
 /** A form made from declared parameters. */
 import { useEffect, useId, useState } from "preact/hooks";
-import type { ColumnName, Declaration, Json, Parameter, Values } from "../engine/types";
+import type { Declaration, Json, Parameter, Values } from "../engine/types";
 import { workbench } from "../locales/workbench";
 import { same } from "../state/experiment";
 import { explain } from "../state/problem";
+import type { OfferedColumn } from "./fields";
 import { FIELDS } from "./fields";
 
 export interface FormProps {
   declaration: Declaration;
   values: Values;
   /** The columns that reach the method. */
-  columns: ColumnName[];
+  columns: OfferedColumn[];
   /** Rejects if the engine refuses the value. */
   set(name: string, value: Json): Promise<void>;
 }
@@ -55,7 +56,7 @@ export function Form(props: FormProps) {
 interface FieldProps {
   parameter: Parameter;
   value: Json;
-  columns: ColumnName[];
+  columns: OfferedColumn[];
   set(value: Json): Promise<void>;
 }
 

@@ -14,7 +14,7 @@ interface Props {
   id: string;
   parameter: Parameter;
   value: Json;
-  columns: ColumnName[];
+  columns: OfferedColumn[];
   /** Sets the value, and shows a refusal under this field. */
   propose(value: Json): Promise<void>;
   /** Sets the value, and leaves a refusal to the caller. */
@@ -32,8 +32,15 @@ function typed(value: Json | undefined): string {
 }
 
 const listOf = <Item,>(value: Json) => (Array.isArray(value) ? (value as Item[]) : []);
+
+/** A column that a form may offer: a feature, the target or the rows' names. */
+export type OfferedColumn = ColumnName & { is_feature: boolean };
+
+/** A parameter that asks for no kind only compares values, so it takes more than the features. */
 const namesFor = ({ parameter: { kinds = [] }, columns }: Props) =>
-  columns.filter(({ kind }) => !kinds.length || kinds.includes(kind)).map(({ name }) => name);
+  columns
+    .filter(({ kind, is_feature }) => !kinds.length || (is_feature && kinds.includes(kind)))
+    .map(({ name }) => name);
 
 function NumberField({ id, parameter, value, propose }: Props) {
   const bounds = {

@@ -58,7 +58,7 @@ export const sharing = words(
     linkHelp: "Apre questo esperimento, su questa vista.",
     includeData: "Includi i miei dati nel link",
     withoutData:
-      "Il link contiene il nome del file e le impostazioni, che possono citare colonne e valori, ma non le righe né le tue modifiche alle righe. A chi lo apre viene chiesto il file.",
+      "Il link contiene il nome del file e le impostazioni, che possono citare colonne e valori, ma non i record né le tue modifiche ai record. A chi lo apre viene chiesto il file.",
     withData: "Chiunque riceva il link può leggere i dati.",
     copy: "Copia",
     copied: "Copiato",

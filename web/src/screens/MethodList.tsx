@@ -1,7 +1,8 @@
 /** The experiment's steps, or its models, each with its form. */
 import { useState } from "preact/hooks";
-import type { ColumnName, Opened, Spec } from "../engine/types";
+import type { Opened, Spec } from "../engine/types";
 import { Form } from "../forms/Form";
+import type { OfferedColumn } from "../forms/fields";
 import { workbench } from "../locales/workbench";
 import { addMethod } from "../state/actions";
 import { useAnswer } from "../state/answers";
@@ -80,7 +81,7 @@ function MethodItem({ kind, spec, position, current, editing, edit }: ItemProps)
   const declaration = catalogue.value.methods.find(({ id }) => id === spec.method);
   const { data, steps, seed } = current.experiment;
   const before = { data, seed, steps: steps.slice(0, isModel ? steps.length : position) };
-  const columns = useAnswer<ColumnName[]>(
+  const columns = useAnswer<OfferedColumn[]>(
     "experiment.columns",
     editing ? { experiment: before } : null,
   );
