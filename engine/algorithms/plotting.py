@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.core.arrays import Array
+from engine.core.arrays import Array, from_largest
 from engine.core.column import Column
 from engine.core.controls import Choice, Control
 from engine.core.focus import Focus
@@ -46,7 +46,7 @@ def by_interest(columns: Sequence[Column], target: Column | None) -> list[int]:
     rows = thinned(np.arange(len(columns[0]) if columns else 0), _MOST_ROWS_JUDGED)
     answers = None if target is None or target.kind == "items" else target.take(rows)
     scores = [_interest(column.take(rows), answers) for column in columns]
-    ranked: list[int] = np.argsort(-np.round(scores, 9), kind="stable").tolist()
+    ranked: list[int] = from_largest(np.round(scores, 9)).tolist()
     return ranked
 
 

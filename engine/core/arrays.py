@@ -25,9 +25,14 @@ def tied_for_best(scores: Array) -> list[int]:
     return [int(position) for position in np.flatnonzero(scores >= scores.max() - TOLERANCE)]
 
 
+def from_largest(sizes: Array, most: int | None = None) -> Integers:
+    """The positions of all, or of the `most` largest, the largest first; on a tie, the earlier."""
+    return np.argsort(-sizes, kind="stable")[:most]
+
+
 def largest(sizes: Array, most: int) -> list[int]:
     """The positions of the `most` largest, in their own order. On a tie the earlier is kept."""
-    return sorted(np.argsort(-sizes, kind="stable")[:most].tolist())
+    return sorted(from_largest(sizes, most).tolist())
 
 
 def ranges(starts: Integers, lengths: Integers) -> Integers:

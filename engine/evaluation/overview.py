@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from engine.algorithms.plotting import thinned
 from engine.core.arrays import Array, largest
 from engine.core.blocks import Block, Cell, Figure, Figures, Grid, SideBySide, Text
 from engine.core.controls import Choice, Controls
@@ -56,6 +57,8 @@ def how_tested(plan: Plan) -> list[Text]:
         sentences.append(Message("evaluation.notes.weighted"))
     if plan.skipped:
         sentences.append(Message("evaluation.notes.skipped", count=plan.skipped))
+    if plan.copies:
+        sentences.append(Message("evaluation.notes.copies", count=plan.copies))
     blocks = [Text(Joined(sentences), "warning" if isinstance(scheme, Training) else "plain")]
     if isinstance(scheme, KFold) and not target.is_number:
         sizes = np.bincount(target.values)
@@ -194,7 +197,7 @@ def _per_class_grid(entry: Entry) -> Grid:
 def numbers_view(entries: Sequence[Entry], focus: Focus) -> list[Block]:
     entry = chosen_entry(entries, focus)
     plan, scores = entry.result.plan, entry.scores
-    shown = np.unique(np.linspace(0, len(plan.rows) - 1, MOST_DOTS).astype(np.intp))
+    shown = thinned(np.arange(len(plan.rows)), MOST_DOTS)
     actual, predicted = scores.actual[shown], scores.predicted[shown]
     numbers = (plan.tested.row_ids[plan.rows[shown]] + 1).tolist()
     labels = [Joined([Message("core.row"), number]) for number in numbers]

@@ -12,7 +12,7 @@ from engine.algorithms.prepare.select_working import chi_square_working
 from engine.algorithms.products import long_product
 from engine.algorithms.similarity.steps import correlation_steps
 from engine.core import progress
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, from_largest
 from engine.core.blocks import Block, Cell, Grid, Text
 from engine.core.column import Column
 from engine.core.controls import Choice, Controls
@@ -138,7 +138,7 @@ def _fewer_values(counts: Floats) -> int:
 def _strongest(matrix: Floats) -> list[tuple[int, int]]:
     """The first pairs, by falling size of their correlation."""
     first, second = np.nonzero(np.triu(~np.isnan(matrix), 1))
-    order = np.argsort(-np.abs(matrix[first, second]).round(9), kind="stable")[: MOST_MAPPED**2]
+    order = from_largest(np.abs(matrix[first, second]).round(9), MOST_MAPPED**2)
     return list(zip(first[order].tolist(), second[order].tolist(), strict=True))
 
 

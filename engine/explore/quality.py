@@ -10,6 +10,7 @@ from engine.algorithms.prepare.deduplicate import identifying, repeats_grid
 from engine.algorithms.prepare.groups import first_alike
 from engine.algorithms.prepare.limits import Limits
 from engine.core import progress
+from engine.core.arrays import from_largest
 from engine.core.blocks import Block, Cell, Grid, Section, Text, rows_grid
 from engine.core.column import Column
 from engine.core.focus import Focus
@@ -128,7 +129,7 @@ def imbalance(table: Table) -> Finding | None:
     if table.target is None or not table.target_column.is_category:
         return None
     counts, labels = table.class_weights(), table.target_column.labels
-    order = [code for code in np.argsort(-counts, kind="stable").tolist() if counts[code]]
+    order = [code for code in from_largest(counts).tolist() if counts[code]]
     if len(order) < 2:
         return None
     most, least = order[0], order[-1]

@@ -8,7 +8,7 @@ import numpy as np
 from engine.algorithms.prepare import layout
 from engine.algorithms.prepare.pictures import histogram, label_counts, short
 from engine.algorithms.text.words import Splitter, count_words
-from engine.core.arrays import first_best
+from engine.core.arrays import first_best, from_largest
 from engine.core.blocks import Block, Cell, Figure, Figures, Grid, SideBySide, Text
 from engine.core.column import Column
 from engine.core.controls import Controls
@@ -150,7 +150,7 @@ def column_working(table: Table, focus: Focus) -> list[Block]:
         return [chart, class_grid(table, column, split, ("mean", "deviation", "median"))]
     counts = label_counts(column, table.weights, split.classes)
     totals = counts.sum(axis=0)
-    order = np.argsort(-totals, kind="stable")[: layout.MOST_LISTED]
+    order = from_largest(totals, layout.MOST_LISTED)
     rows: list[list[Value | Cell]] = [
         [short(column.labels[code]), totals[code], *counts[:-1, code].tolist()]
         for code in (np.sort(order) if column.kind == "ordinal" else order)

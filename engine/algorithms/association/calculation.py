@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from engine.algorithms.association.baskets import Baskets
-from engine.core.arrays import TOLERANCE
+from engine.core.arrays import TOLERANCE, from_largest
 from engine.core.blocks import Block, Cell, Grid, Section, Text
 from engine.core.errors import InputError
 from engine.core.focus import Focus
@@ -148,7 +148,7 @@ def _supersets(model: "Apriori", items: list[int]) -> list[Block]:
     counts[items] = 0
     best = counts.max()
     status = "open" if best == own else "closed" if model.is_frequent(best) else "maximal"
-    added = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
+    added = from_largest(counts, int(np.count_nonzero(counts))).tolist()
     rows: list[list[Value | Cell]] = [
         [itemset_cell(baskets, sorted([*items, item])), counts[item]]
         for item in added[:_MOST_SUPERSETS]

@@ -12,7 +12,7 @@ from engine.algorithms.association.levels import level_working
 from engine.algorithms.plotting import (
     thinned,
 )
-from engine.core.arrays import Integers
+from engine.core.arrays import Integers, from_largest
 from engine.core.blocks import Block, Cell, Figure, Figures, Grid, Text
 from engine.core.controls import Choice, Controls
 from engine.core.focus import Focus
@@ -149,7 +149,7 @@ def _rules(model: "Apriori", focus: Focus) -> list[Block]:
     measures = {"confidence": rules.confidence, "support": rules.support, "lift": rules.lift}
     order = focus.choice("order", list(measures))
     chosen = np.flatnonzero(shown)
-    chosen = chosen[np.argsort(-measures[order][chosen], kind="stable")]
+    chosen = chosen[from_largest(measures[order][chosen])]
     rows = [
         rule_row(
             model.baskets_,
@@ -212,7 +212,7 @@ def _itemsets(model: "Apriori", focus: Focus) -> list[Block]:
     control, item = _item_filter(model, focus, "item", np.arange(len(lattice)))
     chosen = np.flatnonzero(kinds[kind] if item is None else kinds[kind] & lattice.containing(item))
     if len(chosen) > _MOST_ITEMSETS:
-        chosen = chosen[np.argsort(-lattice.counts[chosen], kind="stable")]
+        chosen = chosen[from_largest(lattice.counts[chosen])]
     rows: list[list[Value | Cell]] = []
     for each in chosen[:_MOST_ITEMSETS]:
         items, count = lattice.items(each), lattice.counts[each]
@@ -240,7 +240,7 @@ def _item_filter(
     used = np.split(np.bincount(ids, minlength=len(lattice)) > 0, lattice.starts[1:-1])
     members = [level.items[each].ravel() for level, each in zip(lattice.levels, used, strict=True)]
     items = np.flatnonzero(np.bincount(np.concatenate(members)))
-    offered = items[np.argsort(-baskets.item_counts[items], kind="stable")[:_MOST_OPTIONS]]
+    offered = items[from_largest(baskets.item_counts[items], _MOST_OPTIONS)]
     name = focus.text(key)
     item = baskets.names.index(name) if name in baskets.names else None
     names = [baskets.names[each] for each in np.sort(offered)]

@@ -9,7 +9,7 @@ from engine.algorithms.bayes.row_working import LARGEST_LOGARITHM, MOST_CLASSES
 from engine.algorithms.bayes.steps import posterior_step, softmax_step
 from engine.algorithms.bayes.table_working import Row, as_written
 from engine.algorithms.text.working import outside_note
-from engine.core.arrays import Floats, Integers, largest
+from engine.core.arrays import Floats, Integers, from_largest, largest
 from engine.core.blocks import Block, Cell, Grid, Section, SideBySide, Text
 from engine.core.controls import Choice, Controls, Entry
 from engine.core.focus import Focus
@@ -105,7 +105,7 @@ def _telling(model: "MultinomialBayes", code: int) -> dict[int, float]:
     )
     ratios = LIKELIHOOD_RATIO(inside=inside, outside=outside)
     words = np.flatnonzero((model.counts_[code] > 0) & (ratios > 1))
-    best = words[np.argsort(-ratios[words], kind="stable")[:_MOST_BARS]]
+    best = words[from_largest(ratios[words], _MOST_BARS)]
     return dict(zip(best.tolist(), ratios[best].tolist(), strict=True))
 
 
@@ -168,10 +168,10 @@ def row_working(
     parts = model.log_probabilities_[:, words] * amounts
     scores = parts.sum(axis=1)
     scores[possible] += np.log(model.priors_[possible])
-    ranked = possible[np.argsort(-scores[possible], kind="stable")].tolist()
+    ranked = possible[from_largest(scores[possible])].tolist()
     codes, rivals = sorted(ranked[:MOST_CLASSES]), (ranked * 2)[:2]
     leaning = parts[rivals[0]] - parts[rivals[1]]
-    order = np.argsort(-np.abs(leaning), kind="stable")
+    order = from_largest(np.abs(leaning))
     words, amounts = words[order], amounts[order]
 
     blocks: list[Block] = [Text(Message("multinomial_bayes.no_known_word"), "note")]

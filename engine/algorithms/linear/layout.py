@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from engine.algorithms.linear.model import LinearModel
-from engine.core.arrays import Floats, Integers
+from engine.algorithms.plotting import thinned
+from engine.core.arrays import Floats, Integers, from_largest
 from engine.core.blocks import Block, Cell, Grid, Text
 from engine.core.formula import Formula, Step
 from engine.core.messages import Message
@@ -41,7 +42,7 @@ def effects(model: LinearModel, output: int) -> Floats:
 
 
 def strongest(terms: Integers, sizes: Floats, most: int) -> list[int]:
-    ranked: list[int] = terms[np.argsort(-np.abs(sizes[terms]), kind="stable")[:most]].tolist()
+    ranked: list[int] = terms[from_largest(np.abs(sizes[terms]), most)].tolist()
     return ranked
 
 
@@ -117,7 +118,7 @@ def meaning(model: LinearModel, output: int, term: int, subject: Value) -> Text:
 
 def sampled_rows(table: Table) -> Integers:
     """Evenly spread rows, few enough to draw."""
-    return np.linspace(0, len(table) - 1, min(len(table), _MOST_POINTS)).astype(int)
+    return thinned(np.arange(len(table)), _MOST_POINTS)
 
 
 def term_axis(model: LinearModel, term: int) -> Axis:

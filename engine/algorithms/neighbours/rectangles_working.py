@@ -8,7 +8,7 @@ from engine.algorithms.neighbours.gaps import gap_step, gaps_working, interval, 
 from engine.algorithms.neighbours.plane import Plane, outlines, sample
 from engine.algorithms.neighbours.votes import vote_steps
 from engine.algorithms.neighbours.working import query_grid, votes_working
-from engine.core.arrays import Floats, Integers
+from engine.core.arrays import Floats, Integers, from_largest
 from engine.core.blocks import Block, Cell, Grid, Section, SideBySide, Text, rows_grid
 from engine.core.column import Column
 from engine.core.controls import Controls
@@ -37,7 +37,7 @@ def model_working(model: "Rectangles", focus: Focus) -> list[Block]:
     if "gaps" in focus or "neighbour" in focus:
         return query_working(model, query, focus)
     sizes = np.bincount(model.owners_)
-    ranked = np.argsort(-sizes, kind="stable")
+    ranked = from_largest(sizes)
     singles = int((sizes == 1).sum())
     summary = Message("neighbours.rectangles.how", count=len(sizes) - singles, singles=singles)
     if not plane:

@@ -7,7 +7,7 @@ import numpy as np
 from engine.algorithms.prepare import cuts, layout
 from engine.algorithms.prepare.impute import Impute, gaps, typical
 from engine.algorithms.prepare.pictures import ranking
-from engine.core.arrays import Floats, tied_for_best
+from engine.core.arrays import Floats, from_largest, tied_for_best
 from engine.core.blocks import Block, Cell, Grid, Section, Text, Within, rows_grid
 from engine.core.column import Column
 from engine.core.focus import Focus
@@ -135,7 +135,7 @@ def statistic_working(statistic: str, column: Column, weights: Floats) -> list[B
         return [*summary.sorted_values(), *summary.quantile_steps(label, 0.5), *dates]
     distinct, amounts = cuts.tally(as_floats(column), weights)
     winner = int(np.searchsorted(distinct, typical(statistic, column, weights)))
-    shown = np.argsort(-amounts, kind="stable")[: layout.MOST_ROWS]
+    shown = from_largest(amounts, layout.MOST_ROWS)
     if statistic == "median":
         shown = np.arange(len(distinct))[max(winner - 10, 0) : winner + 10]
     rows: list[list[Value | Cell]] = [

@@ -11,7 +11,7 @@ from engine.algorithms.plotting import (
     colouring,
 )
 from engine.algorithms.prepare.layout import rounded
-from engine.core.arrays import Floats, Integers
+from engine.core.arrays import Floats, Integers, from_largest
 from engine.core.blocks import Block, Link, Text
 from engine.core.column import Column
 from engine.core.messages import Message
@@ -138,9 +138,9 @@ def _commonest(
 ) -> tuple[Floats, list[Value]]:
     """The counts of the commonest labels or items, and their names."""
     counts = label_counts(column, weights, classes)
-    shown = np.arange(len(column.labels))
+    shown: Integers = np.arange(len(column.labels))
     if len(shown) > MOST_BARS or column.kind == "items":
-        shown = np.argsort(-counts.sum(axis=0), kind="stable")[:MOST_BARS]
+        shown = from_largest(counts.sum(axis=0), MOST_BARS)
         shown = np.sort(shown) if column.kind == "ordinal" else shown
     names: list[Value] = [column.labels[code] for code in shown]
     others = len(column.labels) - len(shown)

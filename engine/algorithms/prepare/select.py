@@ -8,6 +8,7 @@ from engine.algorithms.prepare import relevance
 from engine.algorithms.prepare.columns import classes_of, exchanged, target_of
 from engine.algorithms.prepare.forward import forward_search, inner_folds
 from engine.core import parameters, registry
+from engine.core.arrays import from_largest
 from engine.core.blocks import Block
 from engine.core.column import Column, ItemSets
 from engine.core.errors import InputError
@@ -49,7 +50,7 @@ class Select(Preparation, id="select"):
             self.kept_ = self._ask_a_tree(table)
         else:
             self.scores_ = np.array(list(relevance.scores(self.strategy, table, self.by_)))
-            self.ranking_ = np.argsort(-self.scores_.round(9), kind="stable")
+            self.ranking_ = from_largest(self.scores_.round(9))
             self.kept_ = self.ranking_[: self.k].tolist()
         self.selected_ = [self.candidates_[position].name for position in self.kept_]
 
@@ -77,7 +78,7 @@ class Select(Preparation, id="select"):
         tree = registry.create("c45")
         self.tree_ = tree.fit(self._for_model(tree, table))
         self.scores_ = self.tree_.feature_importances_
-        self.ranking_ = np.argsort(-self.scores_.round(9), kind="stable")
+        self.ranking_ = from_largest(self.scores_.round(9))
         # A tree that is one leaf has no opinion, and a model needs something to learn from.
         tested = int((self.scores_ > 0).sum())
         return list(self.ranking_[: min(self.k, tested) or self.k].tolist())

@@ -9,7 +9,7 @@ from engine.algorithms.prepare import cuts, layout, relevance
 from engine.algorithms.prepare.formulas import CHI_SQUARE, EXPECTED_COUNT, GAIN_WITH_GAPS
 from engine.algorithms.prepare.pictures import ranking
 from engine.algorithms.prepare.select import MEASURES, Select
-from engine.core.arrays import TOLERANCE, Floats, tied_for_best
+from engine.core.arrays import TOLERANCE, Floats, from_largest, tied_for_best
 from engine.core.blocks import Block, Cell, Grid, Section, Text, Within
 from engine.core.focus import Focus
 from engine.core.formula import Step
@@ -190,7 +190,7 @@ def _search_working(step: Select) -> list[Block]:
 
     def round_working(number: int) -> list[Block]:
         each = step.rounds_[number]
-        order = np.argsort(-each.scores.round(9), kind="stable")[: layout.MOST_LISTED]
+        order = from_largest(each.scores.round(9), layout.MOST_LISTED)
         rows = [[step.candidates_[each.tried[at]].name, shown(each.scores[at])] for at in order]
         header, omitted = [Message("select.added"), measure], len(each.tried) - len(rows)
         grid = Grid(header, rows, chosen=[0] * each.improves, omitted=omitted)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from engine.algorithms.text.formulas import INVERSE_FREQUENCIES, LENGTH, TF_IDF, UNIT_WEIGHT
+from engine.core.arrays import from_largest
 from engine.core.blocks import Block, Cell, Figure, Figures, Grid, Section, Text
 from engine.core.controls import Choice, Controls
 from engine.core.focus import Focus
@@ -43,7 +44,7 @@ def working(bag: "BagOfWords", focus: Focus) -> list[Block]:
 
 def _overview(bag: "BagOfWords", column: int) -> list[Block]:
     vocabulary = bag.vocabularies_[column]
-    ranked = np.argsort(-vocabulary.occurrences, kind="stable")[:_MOST_LISTED].tolist()
+    ranked = from_largest(vocabulary.occurrences, _MOST_LISTED).tolist()
     top = ranked[:_MOST_BARS]
     bars = Mark(
         "rect",
