@@ -1,10 +1,12 @@
 """A tree in Graphviz's DOT language."""
 
+from functools import cache
+
 from engine.algorithms.exports.outline import Branch, branches_of
 from engine.algorithms.trees.fitting import Fit
 from engine.core.arrays import first_best
 from engine.core.table import Table
-from engine.core.values import Style, bracketed
+from engine.core.values import Style
 
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;", "\n": "\\n", "\r": ""})
 
@@ -12,6 +14,8 @@ _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;", "\n": "\\n", "
 def write_tree(fit: Fit) -> str:
     table, target, text = fit.table, fit.table.target_column, Style().text
     branches, lines = branches_of(fit), ["digraph tree {", "  node [shape=box];"]
+    # Nodes × classes may be millions of counts, but few of them differ.
+    count_text = cache(text)
     for node, (answer, summary) in enumerate(zip(fit.answers, fit.tree.summary, strict=True)):
         if node in branches:
             name = branches[node][0].conditions[0].name
@@ -19,7 +23,8 @@ def write_tree(fit: Fit) -> str:
             name = text(target.show(answer[0]) if target.kind == "date" else answer[0])
         else:
             name = target.labels[int(first_best(answer))]
-        counts = text(bracketed(summary[:1].tolist() if target.is_number else summary.tolist()))
+        sizes = (summary[:1] if target.is_number else summary).tolist()
+        counts = f"[{', '.join(map(count_text, sizes))}]"
         style = ", style=rounded" if node in branches else ""
         lines.append(f"  {node} [label={_quoted(name, counts)}{style}];")
         for branch in branches.get(node, []):
