@@ -215,7 +215,9 @@ def _elbow(model: "Clusterer") -> list[Block]:
         Mark("dot", counts, scores),
     ]
     axis = Axis(Message("clusters.elbow.count"), scale="whole")
+    rows = len(model.elbow_table())
+    sampled = [Message("clusters.elbow.sampled", rows=rows)] if rows < len(model.training_) else []
     return [
         Chart(Message("clusters.elbow.chart"), axis, Axis(name), marks),
-        Text(Message("clusters.elbow.hint"), "note"),
+        *(Text(note, "note") for note in (Message("clusters.elbow.hint"), *sampled)),
     ]

@@ -17,6 +17,8 @@ from engine.core.parameters import choice, integer, invalid, numbers, read_numbe
 from engine.core.table import Table, brief
 
 MOST_CLUSTERS = 200
+_MOST_ELBOW_CELLS = 50_000
+_FEWEST_ELBOW_ROWS = 2000
 _AUTOMATIC: dict[str, list[Any]] = {"centres": [None], "start_rows": [""]}
 
 
@@ -100,13 +102,20 @@ class Centred(Clusterer):
         given = self.given_centres(table, space)
         return self.search(space, self.k).history[-1] if given is None else given
 
+    def elbow_table(self) -> Table:
+        """Ten fits of a large table take long, and a sample gives a curve of the same shape."""
+        table = self.training_
+        most = max(_FEWEST_ELBOW_ROWS, _MOST_ELBOW_CELLS // max(len(table.features), 10))
+        return table.take(np.sort(self.generator().permutation(len(table))[:most]))
+
     def with_each_count(self, score: Callable[[Self], float]) -> list[float]:
         """A score of this method with 1, 2, 3 … clusters, for as many as the data allows."""
         scores, most = [], min(max(10, self.cluster_count_ + 2), 20)
+        table = self.elbow_table()
         for count in progress.over(range(1, most + 1), most):
             other = self.clone(k=count, centres=None, start_rows="")
             try:
-                scores.append(score(other.fit(self.training_)))
+                scores.append(score(other.fit(table)))
             except InputError:
                 break
         return scores

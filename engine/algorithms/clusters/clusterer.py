@@ -44,6 +44,10 @@ class Clusterer(Method):
         """For a method with a `k`: a measure of fit, and its value with 1, 2, 3 … clusters."""
         raise NotImplementedError
 
+    def elbow_table(self) -> Table:
+        """The rows that `elbow` measures."""
+        return self.training_
+
     @property
     def is_euclidean(self) -> bool:
         """Whether the distances are those of `space_`, so that SSE has a meaning."""

@@ -1,6 +1,8 @@
 """Growing rectangles that each hold rows of one class, and never touch those of another."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from engine.core.arrays import Array, Booleans, Floats, Integers
 
 BATCH = 24
 """How many of the nearest rows a rectangle tries to take in at a time."""
+_COLUMNS_AT_ONCE = 4
 
 
 @dataclass
@@ -61,6 +64,18 @@ class Boxes:
             touching &= (self.bits & box.bits != 0).all(axis=0)
         return touching
 
+    def touching(self, box: "Boxes", among: Booleans) -> "Boxes":
+        """Those of some that touch one box. A few columns rule out most, before any is copied."""
+        for start in range(0, len(self.low), _COLUMNS_AT_ONCE):
+            some = slice(start, start + _COLUMNS_AT_ONCE)
+            meet = (self.low[some] <= box.high[some]) & (self.high[some] >= box.low[some])
+            among = among & meet.all(axis=0)
+            if np.count_nonzero(among) * 50 < len(self):
+                break
+        left = self.take(np.flatnonzero(among))
+        touches = left.touch(box)
+        return left if touches.all() else left.take(np.flatnonzero(touches))
+
     def squares_from(self, box: "Boxes") -> Floats:
         """For boxes that are single rows: their squared distances from one box."""
         squares: Floats = (gaps_to(self.low, box.low, box.high) ** 2).sum(axis=0)
@@ -71,6 +86,8 @@ class Boxes:
 def generalise(points: Points, classes: Integers) -> Integers:
     """The exemplar that each row ends up in, numbered in the order of their first rows."""
     boxes = Boxes.around_each(points)
+    # Whole rows are copied many times faster than single numbers.
+    by_row = np.ascontiguousarray(points.numbers.T)
     owners = np.full(len(points), -1)
     # An exemplar's box is kept in the place of its first row, and its other rows drop out.
     stands = np.ones(len(points), dtype=bool)
@@ -80,18 +97,21 @@ def generalise(points: Points, classes: Integers) -> Integers:
             progress.report(float((owners >= 0).mean()))
             alike = classes == classes[seed]
             free = np.flatnonzero(alike & (owners < 0))
-            box, taken = _grow(boxes.take(free), boxes.take(np.flatnonzero(stands & ~alike)))
+            obstacles = partial(boxes.touching, among=stands & ~alike)
+            numbers = np.ascontiguousarray(by_row.take(free, axis=0).T)
+            rows = Boxes(numbers, numbers, boxes.bits.take(free, axis=1))
+            box, taken = _grow(rows, obstacles)
             owners[free[taken]], stands[free[taken][1:]] = count, False
             boxes.put(free[:1], box)
             count += 1
     return owners
 
 
-def _grow(rows: Boxes, obstacles: Boxes) -> tuple[Boxes, Booleans]:
+def _grow(rows: Boxes, obstacles: Callable[[Boxes], Boxes]) -> tuple[Boxes, Booleans]:
     """Grow the first row's box towards the nearest rows, while most of them can be taken in."""
     box = rows.take(np.zeros(1, dtype=np.intp))
     untried = np.arange(len(rows)) > 0
-    if obstacles.touch(box).any():
+    if len(obstacles(box)):
         return box, ~untried
     while True:
         squares = rows.squares_from(box)
@@ -114,15 +134,16 @@ def _smallest(values: Floats, count: int) -> Integers:
     return small[np.argsort(scaled.astype(np.float32), kind="stable")[:count]]
 
 
-def _take_in(box: Boxes, batch: Boxes, obstacles: Boxes) -> tuple[Boxes, int]:
+def _take_in(box: Boxes, batch: Boxes, obstacles: Callable[[Boxes], Boxes]) -> tuple[Boxes, int]:
     """Stretch the box to each row in turn, unless it would touch an obstacle; count refusals."""
     whole = batch.stretched(box).envelope()
-    near = obstacles.take(np.flatnonzero(obstacles.touch(whole)))
+    near = obstacles(whole)
     if not len(near):
         return whole, 0
     refused = 0
-    for row in np.arange(len(batch))[:, None]:
-        stretched = box.stretched(batch.take(row))
+    for row in range(len(batch)):
+        parts = (each[:, row : row + 1] for each in (batch.low, batch.high, batch.bits))
+        stretched = box.stretched(Boxes(*parts))
         if near.touch(stretched).any():
             refused += 1
         else:

@@ -7,11 +7,11 @@ from typing import ClassVar
 import numpy as np
 
 from engine.algorithms.neighbours.brute_force import BruteForce
-from engine.algorithms.neighbours.ordered import Lexicographic, RangeQueries
+from engine.algorithms.neighbours.ordered import Lexicographic, RangeQueries, Widening
 from engine.algorithms.neighbours.r_tree import RTree
 from engine.algorithms.neighbours.search import TIES, Found, Search
 from engine.algorithms.neighbours.votes import WEIGHTINGS, strengths
-from engine.algorithms.similarity.distance import refuse_past
+from engine.algorithms.similarity.distance import SLOWER, refuse_past
 from engine.algorithms.similarity.factored import can_factor
 from engine.algorithms.similarity.measures import COMPARABLE, Measured
 from engine.algorithms.similarity.minkowski import POWERS, Minkowski
@@ -96,7 +96,8 @@ class Nearest(Measured, Predictor):
         search = self.fastest_search(queries) if automatic else self.structure(self.search)
         if not (automatic and isinstance(search, RTree)):
             is_quick = isinstance(search, BruteForce) and search.screens(queries)
-            refuse_past(MOST_DIFFERENCES, len(queries) * len(self.points_), queries, is_quick)
+            most = MOST_DIFFERENCES / (SLOWER if isinstance(search, Widening) else 1)
+            refuse_past(most, len(queries) * len(self.points_), queries, is_quick)
         for found in search.nearest(queries, self.k_, self.ties):
             yield found, strengths(found, self.training_.weights[found.rows], self.weighting)
 

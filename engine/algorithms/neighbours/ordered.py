@@ -46,8 +46,10 @@ class Widening(Index):
         return (value, value) if self.is_code[column] else (value - margin, value + margin)
 
 
-def _radius(distances: Floats, k: int) -> float:
-    return float(kth_smallest(distances, k)) if len(distances) >= k else math.inf
+def _radius(distances: Floats, k: int, before: float = math.inf) -> float:
+    """The k-th smallest distance. More rows can only lower it, so the farther ones are skipped."""
+    near = distances[distances <= before]
+    return float(kth_smallest(near, k)) if len(near) >= k else math.inf
 
 
 class Lexicographic(Widening):
@@ -60,18 +62,28 @@ class Lexicographic(Widening):
     def __init__(self, distance: Minkowski, points: Points, page_size: int) -> None:
         super().__init__(distance, points, page_size)
         self.tree = BPlusTree(self.coordinates, page_size)
+        self._sorted = points.take(self.tree.order)
+
+    def _stored(self, span: range) -> Points:
+        """The rows at some positions. They lie side by side, so none need be copied."""
+        points, part = self._sorted, slice(span.start, span.stop)
+        extras = {name: values[..., part] for name, values in points.extras.items()}
+        return Points(points.numbers[:, part], points.codes[:, part], None, extras)
 
     def rounds(self, query: Points, k: int) -> Iterator[Round]:
         tree, key = self.tree, coordinates(query)[:, 0].tolist()
         leaf = tree.descend(key).pages[-1]
         rows, distances = np.empty(0, dtype=np.intp), np.empty(0)
         wanted = tree.entries(-1, leaf)
-        read = wanted[:0]
+        read, radius = wanted[:0], math.inf
         while wanted != read:
             sides = range(wanted.start, read.start), range(read.stop, wanted.stop)
-            new = np.concatenate([tree.rows(side) for side in sides])
-            rows, distances = np.r_[rows, new], np.r_[distances, self.measure(query, new)]
-            read, radius = wanted, _radius(distances, k)
+            rows = np.concatenate([rows, *map(tree.rows, sides)])
+            measured = (
+                self.distance.between(query, self._stored(side))[0] for side in sides if side
+            )
+            distances = np.concatenate([distances, *measured])
+            read, radius = wanted, _radius(distances, k, radius)
             yield Round([read], rows, distances, radius)
             needed = tree.between(*self.interval(0, key[0], radius))
             wanted = range(

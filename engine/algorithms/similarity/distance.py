@@ -1,10 +1,12 @@
 """What every measure offers once it is fitted on a table."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import ClassVar
 
 import numpy as np
 
+from engine.algorithms.similarity.inverted import Term
 from engine.algorithms.similarity.points import Points, Scale
 from engine.core import progress
 from engine.core.arrays import Floats, Integers
@@ -15,6 +17,8 @@ from engine.core.table import Table
 
 BLOCK_CELLS = 2**16
 SLOWER = 4
+_COLUMNS_PER_SET = 10
+"""Comparing two sets of items costs as much as this many columns, and one more per two items."""
 NOISE = 1e-13
 """What is left, relative to their size, when two equal sums are subtracted."""
 
@@ -51,7 +55,9 @@ class Distance:
 
 def refuse_past(most_differences: float, pairs: int, points: Points, is_quick: bool) -> None:
     """Refuse at once what would take minutes. A matrix product is quick; other ways cost more."""
-    columns = len(points.numbers) + len(points.codes) + (points.sets is not None)
+    columns = len(points.numbers) + len(points.codes)
+    if points.sets is not None:
+        columns += _COLUMNS_PER_SET + len(points.sets.codes) // max(2 * len(points), 1)
     most = int(most_differences / max(columns, 1) / (1 if is_quick else SLOWER))
     if pairs > most:
         raise InputError(Message("similarity.errors.many_pairs", pairs=pairs, most=most))
@@ -65,12 +71,14 @@ def slices(count: int, size: int) -> Iterator[slice]:
 
 
 def over_shared_items(
-    first: Points, second: Points, term: Callable[[Floats, Floats], Floats] | None = None
+    first: Points, second: Points, term: Term = lambda own, theirs: theirs != 0
 ) -> Floats:
     """first × second: the sum of a term of the two amounts over shared items, or their number."""
     sums = np.zeros((len(first), len(second)))
-    for row, (others, own, theirs) in enumerate(first.shared_items(second)):
-        sums[row] = np.bincount(others, term(own, theirs) if term else None, len(second))
+    if first.sets is not None:
+        starts, codes, amounts = first.sets
+        for row, (start, end) in enumerate(pairwise(starts.tolist())):
+            sums[row] = second.by_item.sums(codes[start:end], amounts[start:end], term)
     return sums
 
 

@@ -114,6 +114,8 @@ class Minkowski(Distance):
         """Every amount as if the other row lacked the item, put right for the shared items."""
 
         def correction(x: Floats, y: Floats) -> Floats:
+            if self.power == 2:
+                return 2 * x * y
             return np.abs(x) ** self.power + np.abs(y) ** self.power - np.abs(x - y) ** self.power
 
         apart = first.extras["item_total"][:, None] + second.extras["item_total"]

@@ -1,12 +1,13 @@
 """Rows in the form that measures compare: scaled numbers, category codes and sparse items."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from engine.core.arrays import Array, Floats, Integers, ranges
+from engine.algorithms.similarity.inverted import InvertedIndex
+from engine.core.arrays import Array, Floats, Integers
 from engine.core.column import Column, ItemSets
 from engine.core.table import Table
 from engine.formulas.summary import as_floats
@@ -57,25 +58,9 @@ class Points:
         return [key + entries[start:end].tobytes() for key, start, end in bounds]
 
     @cached_property
-    def _by_item(self) -> tuple[Integers, Integers, Floats]:
-        """The entries in order of item: an inverted index of codes, rows and amounts."""
+    def by_item(self) -> InvertedIndex:
         assert self.sets is not None
-        order = np.argsort(self.sets.codes, kind="stable")
-        return self.sets.codes[order], self.sets.rows[order], self.sets.amounts[order]
-
-    def shared_items(self, other: "Points") -> Iterator[tuple[Integers, Floats, Floats]]:
-        """For each row, an entry per item it shares with a row of `other`: that row, and both
-        amounts. The work follows the number of such entries, never the size of the vocabulary.
-        """
-        if self.sets is None:
-            return
-        codes, rows, amounts = other._by_item
-        firsts = np.searchsorted(codes, self.sets.codes)
-        counts = np.searchsorted(codes, self.sets.codes, side="right") - firsts
-        for row in range(len(self)):
-            own = slice(*self.sets.starts[row : row + 2])
-            entries = ranges(firsts[own], counts[own])
-            yield rows[entries], np.repeat(self.sets.amounts[own], counts[own]), amounts[entries]
+        return InvertedIndex(self.sets)
 
 
 class Scale:
