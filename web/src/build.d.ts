@@ -3,7 +3,16 @@ declare module "chalkmine:build" {
   export const isSingleFile: boolean;
   export const catalogues: Record<"en" | "it", import("./engine/types").Catalogue>;
   /** Paths from the page. Each folder is named after its content, so versions never mix. */
-  export const runtime: { pyscript: string; boot: string; wheel: string; worker: string };
+  export const runtime: {
+    pyscript: string;
+    boot: string;
+    worker: string;
+    /** These are served with `.bin` added. `engine` is one of the `wheels`. */
+    interpreter: string;
+    library: string;
+    wheels: string[];
+    engine: string;
+  };
 }
 
 declare module "*.css";

@@ -25,7 +25,7 @@ const PYODIDE = join(MODULES, "pyodide");
  * @typedef {object} Written
  * @property {typeof import("chalkmine:build").runtime} runtime
  * @property {Record<string, unknown>} constants Those that src/worker/boot.ts declares.
- * @property {string[]} archives The paths of the files that it downloads.
+ * @property {string[]} archives The paths of Python's files.
  */
 
 /**
@@ -79,24 +79,23 @@ export async function writeRuntime(python) {
     wheelIn(WHEELS, "micropip"),
     wheelIn(DIST, "chalkmine"),
   ];
-  const shared = [
+  const [interpreter, library] = [
     join(PYODIDE, "pyodide.asm.wasm"),
     join(PYODIDE, "python_stdlib.zip"),
-    micropip,
-    numpy,
   ];
   /** @type {(file: string) => [string, Buffer]} */
   const archive = (file) => [`${basename(file)}.bin`, packed(python, file)];
-  const pythonFolder = publish("python", shared.map(archive));
+  const pythonFolder = publish("python", [interpreter, library, micropip, numpy].map(archive));
   const engineFolder = publish("engine", [
     archive(engine),
     ["worker.txt", readFileSync(join(SOURCE, "worker", "worker.py"))],
   ]);
-  const engineWheel = `${engineFolder}/${basename(engine)}`;
-  const files = [...shared.map((file) => `${pythonFolder}/${basename(file)}`), engineWheel];
+  const inSite = (/** @type {string} */ file) =>
+    `${file === engine ? engineFolder : pythonFolder}/${basename(file)}`;
+  const files = [interpreter, library, micropip, numpy, engine];
   const constants = {
     PYTHON_FOLDER: `../${pythonFolder}/`,
-    RUNTIME_FILES: files.map((path) => `../${path}`),
+    SUPPLIED_NAMES: files.map((file) => basename(file)),
     RUNTIME_LOCK: lockFile(python, [micropip, numpy]),
   };
   const boot = await script("worker/boot.ts", constants, { format: "esm", keepNames: true });
@@ -108,8 +107,11 @@ export async function writeRuntime(python) {
   const runtime = {
     pyscript: `${publish("pyscript", [["core.js", pyscript]])}/core.js`,
     boot: `${publish("boot", [["boot.js", boot]])}/boot.js`,
-    wheel: engineWheel,
     worker: `${engineFolder}/worker.txt`,
+    interpreter: inSite(interpreter),
+    library: inSite(library),
+    wheels: [micropip, engine, numpy].map(inSite),
+    engine: inSite(engine),
   };
-  return { runtime, constants, archives: files.map((path) => `${path}.bin`) };
+  return { runtime, constants, archives: files.map((file) => `${inSite(file)}.bin`) };
 }

@@ -1,5 +1,6 @@
 /** One worker's life: requests and their replies, until it is ended or dies. */
 import { launch } from "./launch";
+import { supply } from "./supplies";
 import { EngineError, type FailureCode } from "./types";
 
 const LARGE_FILE_BYTES = 10_000_000;
@@ -88,6 +89,7 @@ export class Client {
   private attach(worker: Worker): void {
     this.worker = worker;
     if (this.ending) worker.terminate();
+    supply(worker).catch((cause) => this.fail(cause.message));
     worker.addEventListener("error", (event) => this.fail(event.message));
     // PyScript passes a failed start to this handler, as well as to the caller.
     worker.onerror = () => {};

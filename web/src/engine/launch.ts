@@ -37,7 +37,7 @@ async function start(created: (worker: Worker) => void): Promise<void> {
     config: {
       sync_main_only: true,
       packages_cache: "never",
-      packages: [address(runtime.wheel)],
+      packages: [address(runtime.engine)],
     },
   });
 }

@@ -10,6 +10,7 @@ export interface PyScript {
 }
 
 export const address = (path: string) => new URL(path, document.baseURI).href;
+export const download = (path: string) => fetch(address(path));
 export const workerAddress = () => address(runtime.worker);
 
 let attempts = 0;

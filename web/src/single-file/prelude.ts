@@ -1,5 +1,5 @@
 /** Runs in the single file's worker, before PyScript's own code. */
-import "./carried";
+import "./classic";
 import * as boot from "../worker/boot";
 import { PRETEND_SITE } from "./pretence";
 

@@ -1,4 +1,5 @@
 /** PyScript and Python out of the page itself. It stands in for `engine/pyscript.ts`. */
+import { fromBase64 } from "../engine/base64";
 import type { PyScript } from "../engine/pyscript";
 import { PRETEND_SITE } from "./pretence";
 
@@ -9,18 +10,15 @@ declare const WORKER_PYTHON: string;
 export const address = (path: string) => PRETEND_SITE + path;
 export const workerAddress = () => URL.createObjectURL(new Blob([WORKER_PYTHON]));
 
-function carriedFiles(): Record<string, string> {
-  const holders = document.querySelectorAll<HTMLElement>("script[data-path]");
-  return Object.fromEntries(
-    [...holders].map((each) => [address(each.dataset.path ?? ""), each.textContent]),
-  );
+export async function download(path: string): Promise<Response> {
+  const holder = document.querySelector(`script[data-path="${path}"]`);
+  return new Response(fromBase64(holder?.textContent ?? ""));
 }
 
 /** From `file://`, a module worker hangs with no error, so PyScript's must be a classic one. */
 class ClassicWorker extends Worker {
   constructor(source: string) {
     super(source);
-    Worker.prototype.postMessage.call(this, carriedFiles());
   }
 }
 
@@ -28,8 +26,7 @@ class ClassicWorker extends Worker {
 const standIns = {
   location: new URL(PRETEND_SITE),
   Worker: ClassicWorker,
-  wrap: (source: string) =>
-    `addEventListener("message", async (event) => {const CARRIED_FILES = event.data;\n${WORKER_PRELUDE}\n{${source}\n}}, { once: true });`,
+  wrap: (source: string) => `(async () => {${WORKER_PRELUDE}\n{${source}\n}})();`,
 };
 
 export async function loadPyScript(): Promise<PyScript> {

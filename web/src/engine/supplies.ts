@@ -1,0 +1,50 @@
+/** Python's files. The page fetches and unpacks them, since the worker has its own start to make. */
+import { runtime } from "chalkmine:build";
+import { download } from "./pyscript";
+
+export interface Supply {
+  name: string;
+  content: ArrayBuffer | WebAssembly.Module;
+}
+
+/** Kept, so that later workers start with the code that the first has had optimised. */
+let interpreter: Supply | undefined;
+
+/** Resolves once the worker has been sent every file. */
+export async function supply(worker: Worker): Promise<void> {
+  // Creating a worker needs this thread, so nothing is unpacked here until that is over.
+  const listening = new Promise<void>((resolve) => {
+    worker.addEventListener("message", ({ data }) => data?.listening && resolve());
+  });
+  const send = async (supplied: Supply) => {
+    await listening;
+    const { content } = supplied;
+    worker.postMessage(supplied, content instanceof ArrayBuffer ? [content] : []);
+  };
+  const sendFile = (path: string) => unpacked(path, listening).then(send);
+  const sendInterpreter = async () => {
+    interpreter ??= await unpacked(runtime.interpreter, listening);
+    await send(interpreter);
+  };
+  // Python can start with these two, while the wheels are on their way.
+  await Promise.all([sendInterpreter(), sendFile(runtime.library)]);
+  await Promise.all(runtime.wheels.map(sendFile));
+}
+
+/** Each file is served gzipped as .bin, a type that every host knows. Many refuse .whl. */
+async function unpacked(path: string, wanted: Promise<void>): Promise<Supply> {
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  try {
+    const { ok, status, body } = await download(`${path}.bin`);
+    if (!ok || !body) throw new Error(`HTTP ${status}`);
+    await wanted;
+    const whole = new Response(body.pipeThrough(new DecompressionStream("gzip")), {
+      headers: { "content-type": "application/wasm" },
+    });
+    const isCode = path === runtime.interpreter;
+    const content = await (isCode ? WebAssembly.compileStreaming(whole) : whole.arrayBuffer());
+    return { name, content };
+  } catch (cause) {
+    throw new Error(`${name}.bin: ${(cause as Error).message}`);
+  }
+}

@@ -1,0 +1,6 @@
+/** Pyodide refuses to start in a classic worker, and knows one by this function working. */
+Object.assign(globalThis, {
+  importScripts() {
+    throw new TypeError("This worker imports nothing.");
+  },
+});
