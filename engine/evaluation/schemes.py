@@ -131,13 +131,12 @@ class Bootstrap(Scheme, id="bootstrap"):
 
     def one_run(self, table: Table, random: Random) -> Iterator[Split]:
         # On a tiny table a sample may take every row, which leaves nothing to test.
-        left_out = rows = np.arange(0)
-        while not len(left_out):
+        copies = np.ones(len(table), dtype=np.intp)
+        while copies.all():
             drawn = _random_words(random, len(table), "<u8") % len(table)
             copies = np.bincount(drawn.astype(np.intp), minlength=len(table))
-            rows = np.arange(len(table), dtype=np.int32).repeat(copies)
-            left_out = np.flatnonzero(copies == 0)
-        yield Split(rows, left_out)
+        rows = np.arange(len(table), dtype=np.int32).repeat(copies)
+        yield Split(rows, np.flatnonzero(copies == 0))
 
 
 class Training(Scheme, id="training"):

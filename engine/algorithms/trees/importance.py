@@ -11,7 +11,7 @@ from engine.algorithms.trees.pruning import Families
 from engine.algorithms.trees.steps import IMPURITIES
 from engine.algorithms.trees.targets import Classes
 from engine.algorithms.trees.wording import place_text
-from engine.core.arrays import Array, Floats
+from engine.core.arrays import Array, Floats, from_largest
 from engine.core.blocks import Block, Cell, Grid, Link, Text
 from engine.core.column import Column
 from engine.core.messages import Message
@@ -41,7 +41,7 @@ def importances(fit: Fit) -> Floats:
 def importance_grid(
     inputs: Sequence[Column], shares: Floats, link: Callable[[int], Link] = lambda column: None
 ) -> Grid:
-    order = np.argsort(-shares, kind="stable")[:MOST_LISTED].tolist()
+    order = from_largest(shares, MOST_LISTED).tolist()
     longest = shares.max(initial=0) or 1
     rows: list[list[Value | Cell]] = [
         [inputs[each].name, Cell(Percent(shares[each]), link(each), bar=shares[each] / longest)]
@@ -58,7 +58,7 @@ def importance_working(fit: Fit, column: int) -> list[Block]:
     own = np.flatnonzero(tree.splits.column[tree.split[inner]] == column)
     if not len(own) or not removed.any():
         return [Text(Message("trees.importance.unused", name=inputs[column].name), "result")]
-    own = own[np.argsort(-removed[own], kind="stable")]
+    own = own[from_largest(removed[own])]
     sizes = fit.data.target.sizes(tree.summary)
     nodes, shares = inner[own], sizes[inner[own]] / sizes[0]
     gains = removed[own] / shares

@@ -9,7 +9,7 @@ from engine.algorithms.trees.formulas import ERROR_RATE
 from engine.algorithms.trees.grower import Grower
 from engine.algorithms.trees.pruning import hold_out
 from engine.core import progress
-from engine.core.arrays import Integers, first_best
+from engine.core.arrays import Integers, first_best, from_largest
 from engine.core.blocks import Block, Text
 from engine.core.focus import Focus
 from engine.core.formula import Step
@@ -45,7 +45,7 @@ class Sizes:
         points = vanishing_points(tree, link_strengths(tree, fit.data.target.errors(tree.summary)))
         inner = np.flatnonzero(tree.split != LEAF)
         # A parent is numbered before its children, so on a tie it is kept before them.
-        self.inner = inner[np.argsort(-points[inner], kind="stable")]
+        self.inner = inner[from_largest(points[inner])]
         self.leaves = 1 + np.append(0, np.cumsum(tree.branch_counts(self.inner) - 1))
         """For each number of splits."""
 

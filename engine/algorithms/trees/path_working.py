@@ -11,7 +11,7 @@ from engine.algorithms.trees.formulas import LEAF_MEAN, MIXTURE
 from engine.algorithms.trees.pictures import MOST_NODES_IN_A_STEP, Drawing, State
 from engine.algorithms.trees.routing import Pieces, reach
 from engine.algorithms.trees.wording import outcome_text, place_text
-from engine.core.arrays import Floats, first_best, tied_for_best
+from engine.core.arrays import Floats, first_best, from_largest, tied_for_best
 from engine.core.blocks import Block, Cell, Grid, Text
 from engine.core.formula import Step
 from engine.core.messages import Message
@@ -59,7 +59,7 @@ def path_working(
     """`at_rest` gives the working of the node where the row rests, ending on its answer."""
     tree, inputs = fit.tree, fit.data.columns
     arrived = reach(tree, values, Pieces.at_root(np.zeros(1, dtype=np.intp), np.ones(1)))
-    arrived = arrived.take(np.argsort(-arrived.weights, kind="stable"))
+    arrived = arrived.take(from_largest(arrived.weights))
     ends: list[int] = arrived.nodes.tolist()
     paths = [tree.path(end) for end in ends[:MOST_NODES_IN_A_STEP]]
     lit: dict[int, State] = {node: "lit" for path in paths for node in path}

@@ -28,12 +28,12 @@ def outcome_text(condition: Condition, inputs: Sequence[Column]) -> Value:
             return Joined([">", column.show(above)])
         return Joined(["∈ (", [column.show(above), column.show(at_most)], "]"], "")
     if len(codes) == 1:
-        return f"= {column.labels[codes[0]]}"
+        return Joined(["=", column.labels[codes[0]]])
     if column.kind == "ordinal" and codes and codes[-1] - codes[0] == len(codes) - 1:
         if codes[0] == 0:
-            return f"≤ {column.labels[codes[-1]]}"
+            return Joined(["≤", column.labels[codes[-1]]])
         if codes[-1] == len(column.labels) - 1:
-            return f"≥ {column.labels[codes[0]]}"
+            return Joined(["≥", column.labels[codes[0]]])
     labels = [column.labels[code] for code in codes[: MOST_NAMED_VALUES + 1]]
     return Joined(["∈ {", brief(labels, MOST_NAMED_VALUES), "}"], "")
 
