@@ -9,7 +9,7 @@ declare module "chalkmine:build" {
     worker: string;
     /** These are served with `.bin` added. `engine` is one of the `wheels`. */
     interpreter: string;
-    library: string;
+    library: string[];
     wheels: string[];
     engine: string;
   };

@@ -37,7 +37,6 @@ function App() {
   );
 }
 
-// The worker makes its large downloads only once it has started, which is after the first paint.
 connect();
 render(<App />, document.body);
 listenForShortcuts();

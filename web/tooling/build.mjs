@@ -1,13 +1,26 @@
 // Writes dist/site, dist/site.zip and dist/chalkmine.html from the engine's wheel in dist and the page's source.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { writeNotices } from "./notices.mjs";
 import { writeServiceWorker, writeSiteZip } from "./offline.mjs";
 import { writePage } from "./page.mjs";
-import { DIST, WHEELS, wheelIn } from "./paths.mjs";
+import { DIST, WEB, WHEELS, wheelIn } from "./paths.mjs";
 import { startPython } from "./python.mjs";
 import { writeRuntime } from "./runtime.mjs";
 import { writeSingleFile } from "./single-file.mjs";
 
-const python = await startPython([wheelIn(WHEELS, "numpy"), wheelIn(DIST, "chalkmine")]);
+const REHEARSAL = readFileSync(join(WEB, "tooling", "rehearsal.py"), "utf8");
+
+const python = await startPython(
+  [wheelIn(WHEELS, "numpy"), wheelIn(WHEELS, "micropip"), wheelIn(DIST, "chalkmine")],
+  REHEARSAL,
+);
+const rehearsed = python.runPython(`
+import micropip, sitecustomize
+from engine.service.worker import Worker
+Worker().handle('{"id": 1, "op": "experiment.warm_up", "args": {}}')
+sitecustomize.filled_in
+`)(REHEARSAL);
 const catalogues = JSON.parse(
   python.runPython(`
 import json
@@ -16,7 +29,7 @@ from engine.experiment.catalogue import catalogue
 json.dumps({language: catalogue(language) for language in LANGUAGES})
 `),
 );
-const written = await writeRuntime(python);
+const written = await writeRuntime(python, rehearsed);
 const facts = { catalogues, runtime: written.runtime };
 writeNotices(await writePage(facts), catalogues.en.samples);
 await writeServiceWorker();

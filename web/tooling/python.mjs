@@ -18,11 +18,15 @@ export function inPython(path) {
   return [MOUNT, ...relative(dirname(ROOT), path).split(sep)].join("/");
 }
 
-/** @param {string[]} wheels */
-export async function startPython(wheels) {
+/** @param {string[]} wheels @param {string} customising The source of `sitecustomize`. */
+export async function startPython(wheels, customising = "") {
   // Without column ranges, bytecode is a tenth smaller and still has its line numbers.
   const env = { PYTHONDONTWRITEBYTECODE: "1", PYTHONNODEBUGRANGES: "1" };
-  const python = await loadPyodide({ env });
+  const python = await loadPyodide({
+    env,
+    fsInit: async (FS, { sitePackages }) =>
+      FS.writeFile(`${sitePackages}/sitecustomize.py`, customising),
+  });
   python.mountNodeFS(MOUNT, dirname(ROOT));
   for (const wheel of wheels)
     python.unpackArchive(new Uint8Array(readFileSync(wheel)), "wheel", {

@@ -18,6 +18,7 @@ import { leanPyScript } from "./pyscript-patches.mjs";
 import { inPython } from "./python.mjs";
 
 const SLIM = readFileSync(join(WEB, "tooling", "slim.py"), "utf8");
+const CUSTOMISING = "sitecustomize.pyc";
 const PYODIDE = join(MODULES, "pyodide");
 
 /** @typedef {Awaited<ReturnType<typeof import("./python.mjs").startPython>>} Python */
@@ -72,8 +73,8 @@ function lockFile(python, wheels) {
   return JSON.stringify({ info, packages: Object.fromEntries(packages) });
 }
 
-/** @param {Python} python @returns {Promise<Written>} */
-export async function writeRuntime(python) {
+/** @param {Python} python @param {string} rehearsed The page's `sitecustomize`. @returns {Promise<Written>} */
+export async function writeRuntime(python, rehearsed) {
   const [numpy, micropip, engine] = [
     wheelIn(WHEELS, "numpy"),
     wheelIn(WHEELS, "micropip"),
@@ -86,13 +87,15 @@ export async function writeRuntime(python) {
   /** @type {(file: string) => [string, Buffer]} */
   const archive = (file) => [`${basename(file)}.bin`, packed(python, file)];
   const pythonFolder = publish("python", [interpreter, library, micropip, numpy].map(archive));
+  const customising = python.runPython(`${SLIM}\nbytecode`)(CUSTOMISING, rehearsed).toJs();
   const engineFolder = publish("engine", [
+    [`${CUSTOMISING}.bin`, gzipSync(customising, { level: 9 })],
     archive(engine),
     ["worker.txt", readFileSync(join(SOURCE, "worker", "worker.py"))],
   ]);
   const inSite = (/** @type {string} */ file) =>
-    `${file === engine ? engineFolder : pythonFolder}/${basename(file)}`;
-  const files = [interpreter, library, micropip, numpy, engine];
+    `${[engine, CUSTOMISING].includes(file) ? engineFolder : pythonFolder}/${basename(file)}`;
+  const files = [interpreter, library, CUSTOMISING, micropip, numpy, engine];
   const constants = {
     PYTHON_FOLDER: `../${pythonFolder}/`,
     SUPPLIED_NAMES: files.map((file) => basename(file)),
@@ -109,7 +112,7 @@ export async function writeRuntime(python) {
     boot: `${publish("boot", [["boot.js", boot]])}/boot.js`,
     worker: `${engineFolder}/worker.txt`,
     interpreter: inSite(interpreter),
-    library: inSite(library),
+    library: [library, CUSTOMISING].map(inSite),
     wheels: [micropip, engine, numpy].map(inSite),
     engine: inSite(engine),
   };

@@ -72,7 +72,7 @@ def stored(files: dict[str, bytes]) -> bytes:
     return output.getvalue()
 
 
-def bytecode(name: str, source: bytes) -> bytes:
+def bytecode(name: str, source: str | bytes) -> bytes:
     optimize = 0 if name.startswith(READS_ITS_DOCSTRINGS) else 2
     tree = ast.parse(source)
     if name.startswith("engine/"):

@@ -10,6 +10,13 @@ export interface Supply {
 /** Kept, so that later workers start with the code that the first has had optimised. */
 let interpreter: Supply | undefined;
 
+/** On a slow connection, these large files must not hold back the first sight of the page. */
+const painted = new Promise<void>((resolve) => {
+  new PerformanceObserver((paints) => {
+    if (paints.getEntriesByName("first-contentful-paint").length) resolve();
+  }).observe({ type: "paint", buffered: true });
+});
+
 /** Resolves once the worker has been sent every file. */
 export async function supply(worker: Worker): Promise<void> {
   // Creating a worker needs this thread, so nothing is unpacked here until that is over.
@@ -26,8 +33,10 @@ export async function supply(worker: Worker): Promise<void> {
     interpreter ??= await unpacked(runtime.interpreter, listening);
     await send(interpreter);
   };
-  // Python can start with these two, while the wheels are on their way.
-  await Promise.all([sendInterpreter(), sendFile(runtime.library)]);
+  // A page that is not on view is never painted.
+  await Promise.race([painted, listening]);
+  // Python can start with these, while the wheels are on their way.
+  await Promise.all([sendInterpreter(), ...runtime.library.map(sendFile)]);
   await Promise.all(runtime.wheels.map(sendFile));
 }
 

@@ -29,6 +29,10 @@ export async function loadPyodide(options: Parameters<typeof load>[0]) {
     lockFileContents: RUNTIME_LOCK,
     packageBaseUrl: folder,
     indexURL: folder,
+    async fsInit(FS, { sitePackages }) {
+      const rehearsed = await (await fetch(`${folder}sitecustomize.pyc`)).arrayBuffer();
+      FS.writeFile(`${sitePackages}/sitecustomize.pyc`, new Uint8Array(rehearsed));
+    },
   });
   unpackWheelsQuickly(python);
   return python;
