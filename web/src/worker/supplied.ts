@@ -5,6 +5,7 @@ import type { Supply } from "../engine/supplies";
 declare const SUPPLIED_NAMES: string[];
 
 const arriving = new Map(SUPPLIED_NAMES.map((name) => [name, arrival(name)]));
+const fetchFromHost = globalThis.fetch.bind(globalThis);
 const contents = new WeakMap<Response, Supply["content"]>();
 
 function arrival(name: string): Promise<Supply["content"]> {
@@ -17,13 +18,12 @@ function arrival(name: string): Promise<Supply["content"]> {
   });
 }
 
-/** The worker itself never uses the network. */
-globalThis.fetch = async (input) => {
+globalThis.fetch = async (input, options) => {
   const address = input instanceof Request ? input.url : String(input);
   const name = address.slice(address.lastIndexOf("/") + 1);
   const content = await arriving.get(name);
   arriving.delete(name);
-  if (!content) return new Response(null, { status: 404 });
+  if (!content) return fetchFromHost(input, options);
   // A response with a real body would copy it.
   const response = Object.assign(new Response(), { arrayBuffer: async () => content });
   contents.set(response, content);
