@@ -49,6 +49,7 @@ class Grower:
     def grow(self) -> FlatTree:
         """The trees, end to end."""
         record, top = _Record(self.top.summary), self.top
+        weight = top.sizes.sum()
         pending = [top.select(self._is_open(top.summary, top.roots, top.keys, 0))]
         while pending:
             level = pending.pop()
@@ -71,9 +72,7 @@ class Grower:
                     level.spread,
                 )
                 pending.append(self._descend(level, splits, split, division, record))
-            progress.report(
-                1 - sum(len(each.pieces.rows) for each in pending) / len(top.pieces.rows)
-            )
+            progress.report(1 - sum(each.sizes.sum() for each in pending) / weight)
         return self.finished(record.tree())
 
     def finished(self, tidy: FlatTree) -> FlatTree:
