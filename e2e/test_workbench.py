@@ -140,3 +140,19 @@ def test_a_long_test_gets_a_second_worker_and_cancel_ends_it(app):
     expected = engine.evaluate("random_forest", table, k=2).accuracy
     expect(app.rail).to_contain_text(f"{expected:.1%}")
     assert len(app.page.workers) == 1
+
+
+@pytest.mark.parametrize(
+    ("sample", "task"),
+    [("iris", "classification"), ("auto_mpg", "regression"), ("iris", "clustering")],
+)
+def test_every_method_runs_in_the_trimmed_python_of_the_page(app, sample, task):
+    needs_more = {"multinomial_bayes", "typed_rules"}
+    methods = [each for each in engine.methods() if engine.create(each).can(task)]
+    methods = [each for each in methods if each not in needs_more]
+    app.visit(f"sample={sample}&method={','.join(methods)}&tab=evaluation&lang=it")
+    expect(app.rail.locator(".method-name").filter(has_text=re.compile(r"\d,\d"))).to_have_count(
+        len(methods)
+    )
+    app.settle()
+    expect(app.rail.locator(".refused")).to_have_count(0)

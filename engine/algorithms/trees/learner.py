@@ -99,8 +99,9 @@ class TreeLearner(Predictor):
         if not all(map(len, samples)):
             raise InputError(Message("core.errors.no_rows"))
         data = Ranked(admitted, policy)
-        # Each row also costs about what a few columns do, however few a node tries.
-        columns = max(min(policy.columns_per_node or len(data.columns), len(data.columns)), 5)
+        # A row costs what a few columns do however few are tried, and so does each class.
+        tried = min(policy.columns_per_node or len(data.columns), len(data.columns))
+        columns = max(tried, 5, len(admitted.target_column.labels))
         together = max(1, CELLS_GROWN_TOGETHER // columns // max(map(len, samples), default=1))
         starts, unfitted = range(0, len(samples), together), self.clone()
         for start in progress.over(starts, len(starts)):
