@@ -1,5 +1,6 @@
 """The splits that one node could have had: the search repeated, and each column's calculation."""
 
+import math
 from functools import cached_property
 from typing import NamedTuple
 
@@ -38,6 +39,11 @@ def summary_step(fit: Fit, summary: Floats, of: Value, id: str = "impurity") -> 
     if isinstance(fit.data.target, Classes):
         return impurity_step(fit.policy.criterion, summary.tolist(), of, id)
     return variance_step(float(summary[0]), float(summary[2]), of, id)
+
+
+def without_noise(scores: Floats, unit: float = 1) -> Floats:
+    """The search's scores in their `unit`, less the digits that its fixed point leaves in doubt."""
+    return np.round(scores * unit, 10 - math.ceil(math.log10(max(unit, 1e-290)))) + 0.0
 
 
 class Candidates:
@@ -104,7 +110,7 @@ class Candidates:
         if splitter_for(self.inputs[column], self.fit.policy) is not Thresholds:
             return None
         thresholds, gains = Thresholds(self.fit.data, self.fit.policy).profile(self.level, column)
-        return thresholds, gains * self.gain_unit
+        return thresholds, without_noise(gains, self.gain_unit)
 
     def steps(self, outcome: Outcome, cuts: int) -> tuple[Step, list[Step], list[Step]]:
         """The impurity before, that of each branch that has rows, and the rest of the way."""

@@ -167,7 +167,10 @@ def _standardised(level: Level) -> Array:
 def _variance_sweep(sides: Sides, centred: Array) -> Sweep:
     """With s the left side's sum of distances from the mean, the gain is s²/left + s²/right."""
     level = sides.level
-    moments = sides.lines.tracked.by_id((level.shares * centred).astype(np.int64))
+    moments = (level.shares * centred).astype(np.int64)
+    # Where targets differ only in their last digits, the rounded mean is far from their centre.
+    excess = level.spread(real(np.add.reduceat(moments, level.starts)))
+    moments = sides.lines.tracked.by_id(moments - (excess * level.shares).astype(np.int64))
     known = sides.left + sides.right
     product = sides.left * sides.right
     scale = known / np.where(product > 0, product * UNIT, np.inf)
@@ -180,7 +183,8 @@ def _variance_sweep(sides: Sides, centred: Array) -> Sweep:
             sums -= totals * sides.left / (known + TINY)
         sums *= sums
         sums *= scale
-        return sums.astype(np.int64)
+        # No rounding, under however unequal weights, may take a gain out of its node's band.
+        return np.minimum(sums, 2 * UNIT, out=sums).astype(np.int64)
 
     return Scored(level, gains)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.algorithms.trees import by_hand
 from engine.algorithms.trees.by_hand import Structure
-from engine.algorithms.trees.candidates import Candidates, summary_step
+from engine.algorithms.trees.candidates import Candidates, summary_step, without_noise
 from engine.algorithms.trees.fitting import Fit
 from engine.algorithms.trees.flat_tree import FlatTree
 from engine.algorithms.trees.path_working import answer_working
@@ -99,8 +99,9 @@ class NodeView:
         candidates, contest = self.candidates, self.candidates.contest
         has_ratio, rows = self._score_name() == "gain_ratio", []
         shown = order[:MOST_CANDIDATES].tolist()
-        scores = contest.ratio if has_ratio else contest.gain * candidates.gain_unit
-        longest = scores.max(initial=0) or 1
+        gains = without_noise(contest.gain[:, 0], candidates.gain_unit).tolist()
+        scores = without_noise(contest.ratio[:, 0]).tolist() if has_ratio else gains
+        longest = max([0, *scores]) or 1
         for line in shown:
             column, splits = int(contest.columns[line, 0]), candidates.offer(line)
             link = self.column_link(column)
@@ -108,10 +109,9 @@ class NodeView:
                 rows.append([Cell(self.inputs[column].name, link), *[Cell("–")] * (1 + has_ratio)])
                 continue
             name = split_text(candidates.conditions(splits), self.inputs)
-            score = _without_noise(scores[line, 0], longest)
-            gains = [Cell(_without_noise(contest.gain[line, 0], 1), link)] if has_ratio else []
+            score, gain = scores[line], [Cell(gains[line], link)] * has_ratio
             bar = max(score / longest, 0) if contest.score[line, 0] > -np.inf else None
-            rows.append([Cell(name, link), *gains, Cell(score, link, column == chosen, bar=bar)])
+            rows.append([Cell(name, link), *gain, Cell(score, link, column == chosen, bar=bar)])
         keys = ["split", "gain", *["gain_ratio"] * has_ratio]
         return Grid(
             [Message(f"trees.{key}") for key in keys],
@@ -235,7 +235,3 @@ class NodeView:
             released = by_hand.released(self.structure, path)
             blocks.append(Action(Message("trees.hand.release"), {"structure": released}))
         return blocks
-
-
-def _without_noise(number: float, scale: float) -> float:
-    return float(number) if abs(number) > 1e-9 * scale else 0.0

@@ -60,11 +60,8 @@ class Scored(Sweep):
     def __init__(
         self, level: Level, gains: Callable[[Lines], Array], units: Array | None = None
     ) -> None:
-        unit = unit_for(len(level))
-        self.gains, self.coarser = (
-            gains,
-            (int(UNIT) // unit).bit_length() - 1 if units is None else 0,
-        )
+        unit, self.gains = unit_for(len(level)), gains
+        self.coarser = int(UNIT).bit_length() - unit.bit_length() if units is None else 0
         super().__init__(level, np.full(len(level), unit, np.int64) if units is None else units)
         self.lifts = level.spread(self.zeros)
 

@@ -177,3 +177,9 @@ def test_many_values_are_grouped_well(values, classes):
     model = engine.CART(max_depth=1).fit(engine.Table([column, target], "y"))
     for condition in model.tree_.branch_conditions(0, model.inputs_):
         assert len(set(side[list(condition.codes)])) == 1
+
+
+def test_a_score_that_is_exact_on_paper_is_shown_so():
+    model = engine.Tree(criterion="gain_ratio").fit([[1], [2], [3]], ["a", "b", "b"])
+    grid = next(block for block in model.explain(node=0).blocks if hasattr(block, "chosen"))
+    assert grid.rows[0][-1].value == 1

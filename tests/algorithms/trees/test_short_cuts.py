@@ -92,3 +92,13 @@ def test_trees_that_classify_together_say_what_each_would_alone(missing, setting
     alone = Predictor.predict_each(method, table, samples, table, asked)
     for (_, one), (_, other) in zip(together, alone, strict=True):
         assert one.tolist() == other.tolist()
+
+
+def test_targets_that_differ_only_by_rounding_do_not_disturb_other_nodes():
+    random = np.random.default_rng(0)
+    side, step = random.integers(2, size=600), random.random(600)
+    alike = np.where(random.random(600) < 0.5, 0.3, 0.1 + 0.2)
+    target = np.where(side == 0, alike, np.where(step < 0.4, 10.0, 11.0))
+    model = engine.RegressionTree(pruning="none", max_depth=2).fit(np.c_[side, step], target)
+    assert model.predict(np.c_[side, step]) == pytest.approx(target)
+    assert model.predict([[1, 0.39], [1, 0.41]]).tolist() == [10, 11]
