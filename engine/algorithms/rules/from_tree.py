@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.algorithms.rules.rule import Condition, Rule
 from engine.algorithms.trees import flat_tree
-from engine.algorithms.trees.raising import expected_errors
+from engine.algorithms.trees.error_bounds import expected_errors
 from engine.core.arrays import TOLERANCE, Floats, first_best
 from engine.core.table import Table
 

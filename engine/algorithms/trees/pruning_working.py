@@ -5,16 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from engine.algorithms.trees import formulas, steps
+from engine.algorithms.trees.error_bounds import expected_errors
 from engine.algorithms.trees.fitting import Fit
 from engine.algorithms.trees.flat_tree import LEAF, FlatTree
 from engine.algorithms.trees.grower import root_pieces
 from engine.algorithms.trees.pictures import Drawing, State
 from engine.algorithms.trees.pruning import COLLAPSED, CUT, KEPT, RAISED, Families, held_out_losses
-from engine.algorithms.trees.raising import (
-    C45_MARGIN,
-    expected_errors,
-    raise_children,
-)
+from engine.algorithms.trees.raising import C45_MARGIN, raise_children
 from engine.algorithms.trees.routing import pour
 from engine.algorithms.trees.wording import place_text
 from engine.core.arrays import Floats

@@ -1,17 +1,11 @@
 """C4.5's pruning: by an upper bound on each leaf's error rate, with subtree raising."""
 
-from functools import cache
-from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
+from engine.algorithms.trees.error_bounds import expected_errors
 from engine.algorithms.trees.flat_tree import LEAF, FlatTree
-from engine.algorithms.trees.formulas import (
-    BOUND_BETWEEN,
-    CORRECTED_RATE,
-    FLAWLESS_BOUND,
-    UPPER_BOUND,
-)
 from engine.algorithms.trees.policy import C45_TOLERANCE
 from engine.algorithms.trees.pruning import (
     CUT,
@@ -25,28 +19,14 @@ from engine.algorithms.trees.pruning import (
 from engine.algorithms.trees.routing import Pieces, pour
 from engine.algorithms.trees.segments import changes, stable_order
 from engine.algorithms.trees.signposts import Signposts, is_plain
-from engine.core.arrays import Array, Floats, Integers
+from engine.algorithms.trees.sorting import bits_for
+from engine.core.arrays import Array, Booleans, Floats, Integers
 
 C45_MARGIN = 0.1
 """The simpler tree wins unless it is expected to make this many more errors."""
 _MARGIN = C45_MARGIN + C45_TOLERANCE
-
-
-@cache
-def z_for(confidence: float) -> float:
-    return -NormalDist().inv_cdf(confidence)
-
-
-def expected_errors(rows: Floats, errors: Floats, confidence: float) -> Array:
-    """What leaves are charged. The normal bound fails below one error, so there it is exact for
-    none and linear in between."""
-    sizes = np.where(rows, rows, 1.0)
-    rate = np.minimum(CORRECTED_RATE(errors=np.maximum(errors, 1.0), rows=sizes), 1.0)
-    normal = UPPER_BOUND(rate=rate, rows=sizes, z=z_for(confidence))
-    bound = np.where(rate < 1.0, normal, 1.0 / np.minimum(sizes, 1.0))
-    flawless = FLAWLESS_BOUND(confidence=confidence, rows=sizes)
-    charges: Array = rows * BOUND_BETWEEN(none=flawless, one=bound, errors=np.minimum(errors, 1.0))
-    return charges
+_ROWS_IN_A_PASS = 30_000
+"""Trying about so many rows together shares the calls, and wastes little on wrong guesses."""
 
 
 def raise_children(tree: FlatTree, nodes: Integers, children: Integers) -> None:
@@ -58,19 +38,31 @@ def raise_children(tree: FlatTree, nodes: Integers, children: Integers) -> None:
 def by_bound(job: Job) -> Decisions:
     raising = _Raising(job)
     if not job.pruning.subtree_raising:
-        return prune_upwards(job, raising.cost, margin=_MARGIN)
+        return prune_upwards(job, raising.as_leaf, margin=_MARGIN)
     return raising.prune()
 
 
+class _Guess(NamedTuple):
+    """Some nodes, children before parents, pruned as if no subtree were ever raised."""
+
+    nodes: Array
+    as_subtree: Array
+    is_cut: Array
+    rounds: int
+
+
 class _Raising:
-    """Each round decides every node whose children are settled. A raised subtree has new rows, so
-    its nodes wait to be decided again. The pieces rest in the leaves that they last reached."""
+    """Raising is rare, and dear to try. So each pass guesses that it never pays, and then tries it
+    at all the guessed nodes together. The guesses above a raised node are dropped, and its subtree
+    has new rows, so both wait for the next pass. The pieces rest in the leaves that they last
+    reached."""
 
     def __init__(self, job: Job) -> None:
         self.job, self.tree, self.data = job, job.tree, job.data
         self.target, self.fractional = job.data.target, job.grower.policy.fractional
         self.sizes = self.target.sizes(self.tree.summary)
-        self.cost = self._charge(self.tree.summary)
+        self.as_leaf = self._charge(self.tree.summary)
+        self.cost = self.as_leaf.copy()
         self.waiting = np.zeros(len(self.tree), dtype=bool)
         self.settled_in = np.arange(len(self.tree))
         """For each node, the highest settled node above it, or itself."""
@@ -79,13 +71,9 @@ class _Raising:
         self.signposts = Signposts(self.tree, self.data.values) if is_whole else None
 
     def prune(self) -> Decisions:
-        tree, decided, pieces = self.tree, [], self._start()
-        while len(ready := self._ready()):
-            families = Families(tree, ready)
-            decided.append(decisions := self._decide(families, pieces))
-            above = np.arange(len(tree))
-            above[families.children] = ready.repeat(families.counts)
-            self.settled_in = above[self.settled_in]
+        decided, pieces = [], self._start()
+        while np.count_nonzero(self.waiting):
+            decided.append(decisions := self._decide(self._guess(), pieces))
             if np.count_nonzero(is_raised := decisions.outcomes == RAISED):
                 pieces = self._raise(decisions.take(is_raised), pieces)
         return Decisions.join(decided)
@@ -97,57 +85,106 @@ class _Raising:
         self._set_waiting(np.concatenate(tree.levels(tree.roots)))
         return pieces.at(self.signposts.leaves(pieces.rows, tree.roots[pieces.nodes]))
 
-    def _ready(self) -> Array:
-        (waiting,) = self.waiting.nonzero()
-        is_free = np.ones(len(self.tree) + 1, dtype=bool)
-        is_free[self.tree.parent[waiting]] = False
-        ready: Array = waiting[is_free[waiting]]
-        return ready
+    def _guess(self) -> _Guess:
+        """Each round takes the nodes whose children wait no more."""
+        (waiting,), rounds, rows = self.waiting.nonzero(), [], 0.0
+        # With signposts only the lighter children's rows are tried, which are about a quarter.
+        most = _ROWS_IN_A_PASS * (4 if self.signposts else 1)
+        while len(waiting) and rows < most:
+            is_blocked = np.zeros(len(self.tree) + 1, dtype=bool)
+            is_blocked[self.tree.parent[waiting]] = True
+            nodes, waiting = waiting[~is_blocked[waiting]], waiting[is_blocked[waiting]]
+            as_leaf, as_subtree = self.as_leaf[nodes], Families(self.tree, nodes).totals(self.cost)
+            is_cut = as_leaf <= as_subtree + _MARGIN
+            self.cost[nodes] = np.where(is_cut, as_leaf, as_subtree)
+            rounds.append((nodes, as_subtree, is_cut))
+            rows += self.sizes[nodes].sum()
+        nodes, as_subtree, is_cut = map(np.concatenate, zip(*rounds, strict=True))
+        return _Guess(nodes, as_subtree, is_cut, len(rounds))
 
-    def _decide(self, families: Families, pieces: Pieces) -> Decisions:
-        nodes, heaviest = families.nodes, families.heaviest(self.sizes)
-        as_leaf, as_subtree = self.cost[nodes], families.totals(self.cost)
-        as_branch = self._as_branch(families, heaviest, pieces)
-        cut = as_leaf <= np.minimum(as_subtree, as_branch) + _MARGIN
-        outcomes = np.where(cut, CUT, np.where(as_branch <= as_subtree + _MARGIN, RAISED, KEPT))
-        self.tree.split[nodes[cut]] = LEAF
-        self.cost[nodes] = np.where(cut, as_leaf, as_subtree)
-        self.waiting[nodes] = False
+    def _decide(self, guess: _Guess, pieces: Pieces) -> Decisions:
+        """Those of the guessed nodes that have nothing raised under them."""
+        nodes, as_subtree, is_cut, rounds = guess
+        families, splits = Families(self.tree, nodes), self.tree.split[nodes]
+        heaviest = families.heaviest(self.sizes)
+        self._set_splits(nodes[is_cut], LEAF)
+        as_branch = self._as_branch(families, heaviest, rounds, pieces)
+        is_cut &= self.as_leaf[nodes] <= as_branch + _MARGIN
+        is_raised = ~is_cut & (as_branch <= as_subtree + _MARGIN)
+        stands = ~self._is_above(nodes[is_raised])[nodes]
+        self._set_splits(nodes, np.where(is_cut & stands, LEAF, splits))
+        self.waiting[nodes[stands]] = False
+        settled = families.children[stands.repeat(families.counts)]
+        self.settled_in = self._climbed(settled, rounds)[self.settled_in]
+        outcomes = np.where(is_cut, CUT, np.where(is_raised, RAISED, KEPT))
+        return Decisions(nodes, outcomes, heaviest).take(stands)
+
+    def _set_splits(self, nodes: Integers, splits: Integers | int) -> None:
+        self.tree.split[nodes] = splits
         if self.signposts:
-            self.signposts.update(nodes[cut])
-        return Decisions(nodes, outcomes, heaviest)
+            self.signposts.update(nodes)
 
-    def _as_branch(self, families: Families, heaviest: Integers, pieces: Pieces) -> Array:
+    def _is_above(self, nodes: Integers) -> Booleans:
+        """For each node, whether one of these lies under it."""
+        is_above = np.zeros(len(self.tree) + 1, dtype=bool)
+        is_above[-1] = True
+        while len(nodes):
+            parents = self.tree.parent[nodes]
+            nodes = parents[~is_above[parents]]
+            is_above[nodes] = True
+        return is_above
+
+    def _climbed(self, climbing: Integers, steps: int) -> Array:
+        """Where each node ends if only some may move to their parents, up to so many times."""
+        ends = np.arange(len(self.tree))
+        ends[climbing] = self.tree.parent[climbing]
+        for _ in range(bits_for(steps)):
+            ends[climbing] = ends[ends[climbing]]
+        return ends
+
+    def _as_branch(
+        self, families: Families, heaviest: Integers, rounds: int, pieces: Pieces
+    ) -> Array:
         """What each node would cost if its heaviest child took its place, and all its rows."""
-        costs = self.cost[families.nodes]
+        costs = np.full(len(heaviest), np.inf)
         (tried,) = (self.tree.split[heaviest] != LEAF).nonzero()
         if len(tried):
             trial, tops = np.full(len(costs), -1), heaviest[tried]
             trial[tried] = np.arange(len(tried))
-            feeds = np.full(len(self.tree), -1)
-            feeds[families.children] = trial.repeat(families.counts)
+            feeds, children = np.full(len(self.tree), -1), families.children
+            feeds[children] = trial.repeat(families.counts)
             if self.signposts:
                 feeds[tops] = -1
-            fed = self._within(feeds, pieces)
+            feeder = self._climbed(children[feeds[children] < 0], rounds)
+            fed = self._fed(pieces.at(feeder[self.settled_in][pieces.nodes]), feeds, feeder)
             costs[tried] = (self._with_more_rows if self.signposts else self._with_rows)(tops, fed)
         return costs
 
-    def _within(self, positions: Integers, pieces: Pieces) -> Pieces:
-        """The pieces under the settled nodes that have a position other than −1, in that one."""
-        owners = positions[self.settled_in][pieces.nodes]
-        (inside,) = (owners >= 0).nonzero()
-        return pieces.take(inside, owners[inside])
+    def _fed(self, pieces: Pieces, feeds: Integers, feeder: Integers) -> Pieces:
+        """Each piece in every trial that it takes part in, on its way up.
+
+        By node: `feeds` is the trial that gets its rows, or −1, and `feeder` the nearest node from
+        it upwards that has one, if any has.
+        """
+        fed = []
+        while len(pieces.rows):
+            pieces = pieces.take((feeds >= 0)[pieces.nodes])
+            fed.append(pieces.at(feeds[pieces.nodes]))
+            pieces = pieces.at(feeder[self.tree.parent[pieces.nodes]])
+        return Pieces.join(fed)
 
     def _with_more_rows(self, tops: Integers, pieces: Pieces) -> Array:
         """The cost of each subtree with further rows: only the leaves that they reach change."""
         assert self.signposts
         reached = self.signposts.leaves(pieces.rows, tops[pieces.nodes])
-        (leaves,) = np.bincount(reached).nonzero()
-        owner, position = np.empty((2, len(self.tree)), np.intp)
-        owner[reached], position[leaves] = pieces.nodes, np.arange(len(leaves))
-        more = self.target.summarise(pieces.at(position[reached]), len(leaves))
-        extra = self._charge(self.tree.summary[leaves] + more) - self.cost[leaves]
-        costs: Array = self.cost[tops] + np.bincount(owner[leaves], extra, len(tops))
+        order = stable_order(reached, pieces.nodes)
+        pieces, reached = pieces.take(order), reached[order]
+        is_first = changes(reached) | changes(pieces.nodes)
+        (firsts,) = is_first.nonzero()
+        leaves = reached[firsts]
+        more = self.target.summarise(pieces.at(is_first.cumsum() - 1), len(leaves))
+        extra = self._charge(self.tree.summary.take(leaves, axis=0) + more) - self.cost[leaves]
+        costs: Array = self.cost[tops] + np.bincount(pieces.nodes[firsts], extra, len(tops))
         return costs
 
     def _with_rows(self, tops: Integers, pieces: Pieces) -> Array:
@@ -166,8 +203,8 @@ class _Raising:
     def _raise(self, decisions: Decisions, pieces: Pieces) -> Pieces:
         position = np.full(len(self.tree), -1)
         position[decisions.nodes] = np.arange(len(decisions.nodes))
-        again = self._within(position, pieces)
-        others = pieces.take((position < 0)[self.settled_in][pieces.nodes])
+        owners = position[self.settled_in][pieces.nodes]
+        again, others = pieces.at(owners).take(owners >= 0), pieces.take(owners < 0)
         raise_children(self.tree, decisions.nodes, decisions.raised)
         if self.signposts:
             self.signposts.update(decisions.nodes)
@@ -184,7 +221,7 @@ class _Raising:
             seen.append(nodes)
         nodes = np.concatenate(seen)
         self.sizes[nodes] = self.target.sizes(tree.summary[nodes])
-        self.cost[nodes] = self._charge(tree.summary[nodes])
+        self.cost[nodes] = self.as_leaf[nodes] = self._charge(tree.summary[nodes])
         self.settled_in[nodes] = nodes
         self._set_waiting(nodes)
         return Pieces.join(resting)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from engine.algorithms.trees import formulas
-from engine.algorithms.trees.raising import z_for
+from engine.algorithms.trees.error_bounds import z_for
 from engine.core.formula import Formula, Step
 from engine.core.messages import Message
 from engine.core.values import Datum, Value, bracketed

@@ -1,4 +1,4 @@
-"""Packed records, blocks of lines and joint predictions change the speed, and nothing else."""
+"""Packed records, blocks, guesses and joint predictions change the speed, and nothing else."""
 
 from itertools import pairwise
 
@@ -7,6 +7,7 @@ import pytest
 
 import engine
 from engine.algorithms.trees.packing import Packer
+from engine.algorithms.trees.pruning import RAISED
 from engine.core.predictor import Predictor
 from engine.formulas.impurity import ENTROPY
 from tests.support import random_table
@@ -79,6 +80,22 @@ def test_c45_makes_no_cut_between_close_numbers_and_is_charged_for_none(seed):
     grower = engine.C45().fit(table).fit_.grower()
     offer = grower.search.contest(grower.top, grower.search.every_column)
     assert offer.gain[0, 0] == pytest.approx(max(gains) - np.log2(len(allowed)) / 200, abs=1e-9)
+
+
+@pytest.mark.parametrize("missing", [0, 0.1])
+@pytest.mark.parametrize("rows_in_a_pass", [400, 10**6])
+def test_guessing_that_nothing_is_raised_changes_no_decision(monkeypatch, missing, rows_in_a_pass):
+    table = random_table(0, rows=500, missing=missing)
+    samples = [np.flatnonzero(np.arange(500) % 5 != fold) for fold in range(5)]
+
+    def decided(rows):
+        monkeypatch.setattr("engine.algorithms.trees.raising._ROWS_IN_A_PASS", rows)
+        models = engine.Tree(pruning="c45", criterion="gain_ratio").fit_each(table, samples)
+        return [sorted(np.transpose(each.fit_.decisions).tolist()) for each in models]
+
+    with_no_guess = decided(1e-9)
+    assert sum(outcome == RAISED for each in with_no_guess for _, outcome, _ in each) >= 10
+    assert decided(rows_in_a_pass) == with_no_guess
 
 
 @pytest.mark.parametrize("missing", [0, 0.2])

@@ -7,8 +7,8 @@ import pytest
 
 import engine
 from engine.algorithms.trees import steps
+from engine.algorithms.trees.error_bounds import expected_errors, z_for
 from engine.algorithms.trees.formulas import UPPER_BOUND
-from engine.algorithms.trees.raising import expected_errors, z_for
 from engine.core.blocks import Grid, Section
 from engine.core.values import Style
 from tests.support import table_of
