@@ -35,10 +35,10 @@ class Formula:
     legend: str | None = None
     """The key of a message that says what the symbols stand for."""
 
+    @np.errstate(divide="ignore", invalid="ignore")
     def __call__(self, **values: Any) -> Any:
         """The value on numbers or arrays; NaN where it is undefined."""
-        with np.errstate(divide="ignore", invalid="ignore"):
-            return self.expression.on_arrays(values)
+        return self.expression.on_arrays(values)
 
     def step(
         self, label: Value, /, *, id: str | None = None, focus: Link = None, **values: Any

@@ -12,7 +12,7 @@ from engine.algorithms.trees.policy import Policy
 from engine.algorithms.trees.ranked import Ranked
 from engine.algorithms.trees.routing import Pieces
 from engine.algorithms.trees.segments import UNIT, changes, line_offsets, pick, starts_of
-from engine.algorithms.trees.sides import Sides, counted, two_way_information
+from engine.algorithms.trees.sides import Sides, two_way_information
 from engine.algorithms.trees.sorting import Lines
 from engine.algorithms.trees.sweeps import Scored, Sweep
 from engine.algorithms.trees.targets import Classes
@@ -52,8 +52,7 @@ class Copies:
         # at both ends of a node, so the count on a border may stand for either node.
         table = count_table(int(self.rows.sum()).bit_length())
         zeros, ones, both = (
-            np.append(0, table.steps(counted(lengths)).cumsum())
-            for lengths in (*self.by_class, self.rows)
+            np.append(0, table.steps(lengths).cumsum()) for lengths in (*self.by_class, self.rows)
         )
         self.units = table.units(self.rows)
 

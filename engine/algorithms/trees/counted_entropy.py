@@ -11,6 +11,8 @@ from engine.core.arrays import Array, Integers
 
 _AS_REAL = 2**62
 """With this added, a 64-bit integer's bits are an ordinary float's, and can be moved as such."""
+_LONG_RUN = 50
+"""From this length on, slices of the table are quicker than its entries one by one."""
 
 
 class CountTable:
@@ -24,11 +26,15 @@ class CountTable:
         """What a gain of 1 comes to in nodes of so many rows."""
         return counts.astype(np.int64) * self.unit
 
-    def steps(self, counts: Integers) -> Array:
-        """The change in f(passed) + f(to come) at each element, given what `counted` says of it."""
-        steps: Array = self.rises[counts[0]]
-        steps -= self.rises[counts[1]]
-        return steps
+    def steps(self, lengths: Integers) -> Array:
+        """The change in f(passed) + f(to come) at each element of some runs."""
+        if lengths.sum() > _LONG_RUN * len(lengths):
+            runs = [self.rises[:length] for length in lengths.tolist()]
+            passed, to_come = np.concatenate(runs), np.concatenate([run[::-1] for run in runs])
+        else:
+            passed, to_come = (self.rises[counts] for counts in counted(lengths))
+        passed -= to_come
+        return passed
 
 
 count_table = cache(CountTable)
@@ -41,16 +47,16 @@ class CountedEntropy(Sweep):
         level = sides.level
         table = count_table(len(level.pieces.rows).bit_length())
         super().__init__(level, table.units(level.lengths))
-        self.by_class = table.steps(counted(sides.groups[1]))[None] + _AS_REAL
+        self.by_class = table.steps(sides.groups[1])[None] + _AS_REAL
         # The node's steps also take that addition back, and make the lift from node to node.
-        whole = table.steps(sides.counts) + _AS_REAL
-        whole[level.starts] -= self.zeros
-        whole[level.starts[1:]] += self.zeros[:-1]
-        self.whole = whole.cumsum(out=whole)
+        steps = -_AS_REAL - table.steps(level.lengths)
+        steps[level.starts] += self.zeros
+        steps[level.starts[1:]] -= self.zeros[:-1]
+        self.lifts = steps.cumsum(out=steps)
 
     def lifted(self, lines: Lines, line_lifts: Array) -> Array:
         sums = lines.from_classes(self.by_class.view(np.float64)).view(np.int64)
         sums[:, :1] += line_lifts
         sums.cumsum(axis=1, out=sums)
-        sums -= self.whole
+        sums += self.lifts
         return sums

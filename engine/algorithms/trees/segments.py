@@ -38,18 +38,23 @@ def repeated(values: Array, starts: Integers, length: int) -> Array:
     return np.add.accumulate(steps, 0, bits.dtype, steps).view(values.dtype)
 
 
-def in_words(operation: np.ufunc, lines: Array, line: Array) -> Array:
-    """A bitwise operation between each of some lines and one line, eight bytes at a time.
+def in_words(operation: np.ufunc, lines: Array, other: Array | int) -> Array:
+    """A bitwise operation between some lines and a line or a number, eight bytes at a time.
 
     An element costs the same whatever its size.
     """
     result = np.empty_like(lines)
-    result[:] = line
     own, given = result.ravel(), lines.ravel()
     whole = len(own) & -8
     words = own[:whole].view(np.uint64)
-    operation(words, given[:whole].view(np.uint64), words)
-    own[whole:] = operation(own[whole:], given[whole:])
+    if isinstance(other, int):
+        word = np.array([other] * (8 // lines.itemsize), lines.dtype)
+        operand, rest = word.view(np.uint64), word[0]
+    else:
+        result[:] = other
+        operand, rest = words, own[whole:]
+    operation(operand, given[:whole].view(np.uint64), words)
+    own[whole:] = operation(rest, given[whole:])
     return result
 
 

@@ -97,11 +97,11 @@ class EvenSides(Sides):
     holds for every column."""
 
     def __init__(self, level: Level, lines: Lines) -> None:
-        self.level, self.lines, self.counts = level, lines, counted(level.lengths)
+        self.level, self.lines = level, lines
 
     @cached_property
     def both(self) -> tuple[Array, Array]:
-        before, after = self.counts[:, None]
+        before, after = counted(self.level.lengths)[:, None]
         share = self.level.spread(1 / self.level.lengths)
         return (before + 1) * share, after * share
 
@@ -113,9 +113,13 @@ class EvenSides(Sides):
 
     def weigh_at_least(self, least: Array | float) -> Booleans:
         level = self.level
-        pieces = np.minimum(np.ceil(least / level.pieces.weights[0]), level.lengths)
-        before, after = self.counts
-        enough: Booleans = np.minimum(before + 1, after) >= level.spread(pieces.astype(np.intp))
+        pieces = np.ceil(np.minimum(least / level.pieces.weights[0], level.lengths))
+        pieces = np.maximum(pieces.astype(np.intp), 1)
+        first, beyond = level.starts + pieces - 1, level.ends - pieces + 1
+        # A running parity turns on at each node's first cut, and off beyond its last.
+        turns = np.zeros(len(level.pieces.rows), dtype=bool)
+        turns[first] = turns[beyond] = first < beyond
+        enough: Booleans = np.logical_xor.accumulate(turns)
         return enough
 
     def _class_counts(self) -> Array:

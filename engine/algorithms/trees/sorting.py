@@ -126,19 +126,16 @@ class Lines:
     @cached_property
     def labels(self) -> Array:
         bits = bits_for(self.sorting.classes)
-        ends = self.records.view(np.uint8 if bits <= 8 else np.uint16)
-        labels: Array = ends[:, :: self.records.itemsize // ends.itemsize] & (2**bits - 1)
-        return labels
+        ends = self.records.astype(np.uint8 if bits <= 8 else np.uint16)
+        return in_words(np.bitwise_and, ends, 2**bits - 1)
 
-    def rises(self, allowed: Booleans) -> Booleans:
-        """Where a cut is allowed, and the next piece has a higher rank."""
-        kind, below_rank = self.records.dtype.type, 2**self.sorting.rank_bits.start - 1
-        # No record exceeds one whose bits are all set.
-        masks = np.where(allowed, kind(below_rank), ~kind(0))
-        floors = in_words(np.bitwise_or, self.records, masks).ravel()
-        rises = np.zeros(self.records.shape, dtype=bool)
-        np.greater(self.records.ravel()[1:], floors[:-1], out=rises.ravel()[:-1])
-        return rises
+    def ties(self) -> Booleans:
+        """Where the next piece has no higher rank. At the end of a node this means nothing."""
+        below_rank = 2**self.sorting.rank_bits.start - 1
+        floors = in_words(np.bitwise_or, self.records, below_rank).ravel()
+        ties = np.ones(self.records.shape, dtype=bool)
+        np.less_equal(self.records.ravel()[1:], floors[:-1], out=ties.ravel()[:-1])
+        return ties
 
     def odd_ranks(self) -> Array:
         """Their flat positions."""
@@ -158,7 +155,7 @@ class Lines:
         if self.sorting.classes != 2:
             return flat_positions(self.labels.argsort(axis=1, kind="stable"))
         is_second = self.labels.view(bool)
-        return found_in_turn(in_words(np.bitwise_xor, is_second, np.array(True)), is_second)
+        return found_in_turn(in_words(np.bitwise_xor, is_second, True), is_second)
 
     def from_classes(self, amounts: Array) -> Array:
         """Back from that order: reals, or integers of up to 53 bits. One line may serve for all.

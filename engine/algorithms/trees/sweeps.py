@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from engine.algorithms.trees.cuts import Cuts
 from engine.algorithms.trees.level import Level
 from engine.algorithms.trees.segments import BLOCK, UNIT, line_offsets
 from engine.algorithms.trees.sorting import Lines
@@ -25,6 +26,9 @@ class Sweep:
     """Each node's gains are lifted to a band of their own, above those of the nodes and lines
     before it. One running maximum then serves them all, and it can be searched since it rises."""
 
+    lifts: Array
+    """What is added after each piece, in every line."""
+
     def __init__(self, level: Level, units: Array) -> None:
         """`units` is what a gain of 1 is in each node, in fixed point."""
         self.level, self.units = level, units
@@ -36,22 +40,26 @@ class Sweep:
         """lines × pieces: each cut's gain, plus its node's zero and its line's lift."""
         raise NotImplementedError
 
-    def best(self, lines: Lines, allowed: Booleans, tolerance: float) -> tuple[Array, Floats]:
+    def sink(self, places: Booleans) -> None:
+        """Put the cuts at some places of every line below their bands."""
+        np.subtract(self.lifts, self.line_height, out=self.lifts, where=places)
+
+    def best(self, lines: Lines, cuts: Cuts, tolerance: float) -> tuple[Array, Floats]:
         """lines × nodes: the place of the first cut that is as good as any, and its gain or −∞."""
-        line_lifts = np.arange(len(allowed), dtype=np.int64)[:, None] * self.line_height
-        offsets, zeros = line_offsets(allowed), self.zeros + line_lifts
-        highest = np.where(allowed, self.lifted(lines, line_lifts), 0).ravel()
+        line_lifts = np.arange(len(lines.records), dtype=np.int64)[:, None] * self.line_height
+        offsets, zeros = line_offsets(lines.records), self.zeros + line_lifts
+        highest = cuts.cleared(self.lifted(lines, line_lifts)).ravel()
         np.maximum.accumulate(highest, out=highest)
         best = highest[self.level.ends + offsets]
         found = highest.searchsorted(best - (tolerance * self.units).astype(np.int64))
         gains = (highest[found] - zeros) / self.units
         return found - offsets, np.where(best > self.bottoms + line_lifts, gains, -np.inf)
 
-    def profile(self, line: Lines) -> Floats:
-        """The gain after each piece of one node in one line."""
-        lifted = self.lifted(line, np.zeros((1, 1), np.int64))[0]
-        gains: Floats = (lifted - self.zeros) / self.units
-        return gains
+    def profile(self, line: Lines, cuts: Cuts) -> tuple[Array, Floats]:
+        """The place and the gain of each cut of one node in one line."""
+        lifted = cuts.cleared(self.lifted(line, np.zeros((1, 1), np.int64)))[0]
+        (places,) = (lifted > self.bottoms).nonzero()
+        return places, (lifted[places] - self.zeros) / self.units
 
 
 class Scored(Sweep):

@@ -6,6 +6,7 @@ from functools import cache, partial
 import numpy as np
 
 from engine.algorithms.trees.copies import MOST_COPIES, CopiedSides, Copies
+from engine.algorithms.trees.cuts import Cuts, CutsWithFewTies
 from engine.algorithms.trees.formulas import CUT_COST
 from engine.algorithms.trees.level import Level
 from engine.algorithms.trees.packing import Packer
@@ -34,12 +35,10 @@ class Thresholds(Splitter):
         sorting = self._sorting(level, columns)
         shape = (len(columns), len(level))
         gain, information, places = np.empty(shape), np.zeros(shape), np.empty(shape, np.intp)
-        for block, sweep, lines, allowed, sides in self._sweeps(level, sorting, columns):
-            places[block], gain[block] = sweep.best(lines, allowed, self.policy.tolerance)
+        for block, sweep, lines, cuts, sides in self._sweeps(level, sorting, columns):
+            places[block], gain[block] = sweep.best(lines, cuts, self.policy.tolerance)
             if self.policy.safeguards:
-                counter = np.min_scalar_type(level.lengths.max())
-                cuts = np.add.reduceat(allowed.view(np.uint8), level.starts, 1, counter)
-                gain[block] -= CUT_COST(cuts=np.maximum(cuts, 1.0), rows=level.sizes)
+                gain[block] -= CUT_COST(cuts=np.maximum(cuts.counts(), 1.0), rows=level.sizes)
             if self.policy.criterion == "gain_ratio":
                 information[block] = sides.information(places[block])
 
@@ -54,9 +53,9 @@ class Thresholds(Splitter):
         """Every allowed threshold of one node, rising, and its gain before any correction."""
         columns = np.array([[column]])
         sorting = self._sorting(node, columns)
-        _, sweep, line, allowed, _ = next(self._sweeps(node, sorting, columns))
-        places = np.flatnonzero(allowed)
-        return self._after(sorting, 0, places, column), sweep.profile(line)[places]
+        _, sweep, line, cuts, _ = next(self._sweeps(node, sorting, columns))
+        places, gains = sweep.profile(line, cuts)
+        return self._after(sorting, 0, places, column), gains
 
     def least_side(self, known: Array) -> Array:
         """What C4.5 asks each side to weigh: more where many rows have a value."""
@@ -87,40 +86,43 @@ class Thresholds(Splitter):
 
     def _sweeps(
         self, level: Level, sorting: Sorting, columns: Integers
-    ) -> Iterator[tuple[slice, Sweep, Lines, Booleans, Sides]]:
-        """By blocks of lines, with whether a cut after each piece is allowed."""
+    ) -> Iterator[tuple[slice, Sweep, Lines, Cuts, Sides]]:
+        """By blocks of lines, with the cuts that are allowed."""
         shares = shared = None
         copies = Copies(level, self.criterion) if level.row_weight else None
         for block in blocks(*sorting.records.shape):
             lines = Lines(sorting, block)
             if self._has_gaps(columns[block]):
                 lines.known = sorting.ranks_in(lines.records) != self.data.no_rank
+            ties, kind = lines.ties(), Cuts
+            if self.data.reach is not None:
+                ties.put(self._too_close(level, lines, columns[block], ties), True)
             sides: Sides
             sweep: Sweep
             if copies:
                 sides = CopiedSides(copies, lines)
-                sweep, allowed = sides.sweep(), self._heavy_enough(sides)
+                sweep, enough = sides.sweep(), self._heavy_enough(sides)
             elif level.is_even and lines.known is None:
                 if shared is None:
                     sides = EvenSides(level, lines)
-                    shared = sides, self.criterion.sweep(sides), self._heavy_enough(sides)
-                sides, sweep, allowed = shared
+                    sweep, enough = self.criterion.sweep(sides), self._heavy_enough(sides)
+                    sweep.sink(~enough)
+                    shared = sides, sweep, enough
+                sides, sweep, enough = shared
+                kind = CutsWithFewTies if CutsWithFewTies.pays(ties) else Cuts
             else:
                 shares = lines.tracked.by_id(level.shares) if shares is None else shares
                 sides = Sides(level, lines, lines.read(shares))
-                sweep, allowed = self.criterion.sweep(sides), self._heavy_enough(sides)
-            rises = lines.rises(allowed)
-            if self.data.reach is not None:
-                rises.ravel()[self._too_close(level, lines, columns[block], rises)] = False
-            yield block, sweep, lines, rises, sides
+                sweep, enough = self.criterion.sweep(sides), self._heavy_enough(sides)
+            yield block, sweep, lines, kind(level, enough, ties), sides
 
-    def _too_close(self, level: Level, lines: Lines, columns: Integers, rises: Booleans) -> Array:
+    def _too_close(self, level: Level, lines: Lines, columns: Integers, ties: Booleans) -> Array:
         """The flat positions where the value rises by too little for C4.5 to cut there."""
         assert self.data.reach is not None
         found: Array = lines.odd_ranks()
-        found = found[pick(rises, found)]
+        found = found[~pick(ties, found)]
         ranks = lines.sorting.ranks_in(pick(lines.records, found + _THIS_AND_NEXT))
-        (own, following), (line, piece) = self.data.places(ranks), divmod(found, rises.shape[1])
+        (own, following), (line, piece) = self.data.places(ranks), divmod(found, ties.shape[1])
         column = columns_at(columns, line, level.pieces.nodes[piece])
         close: Array = found[following <= self.data.reach[column, own]]
         return close

@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 import engine
+from engine.algorithms.trees.cuts import CutsWithFewTies
 from engine.algorithms.trees.packing import Packer
 from engine.algorithms.trees.pruning import RAISED
+from engine.algorithms.trees.thresholds import Thresholds
 from engine.core.predictor import Predictor
 from engine.formulas.impurity import ENTROPY
 from tests.support import random_table
@@ -60,6 +62,21 @@ def test_packed_records_and_blocks_grow_the_same_trees(
     monkeypatch.setattr(Packer, "pays", lambda *_: False)
     monkeypatch.setattr("engine.algorithms.trees.segments.BLOCK", rows)
     assert grown() == packed
+
+
+@pytest.mark.parametrize(("method", "settings"), [*SETTINGS, ("c45", {"min_leaf": 7})])
+@pytest.mark.parametrize("classes", [2, 4])
+def test_ties_count_the_same_as_a_list_and_as_a_mask(monkeypatch, method, settings, classes):
+    table = crowded(classes, 400, classes)
+
+    def grown(listed):
+        monkeypatch.setattr(CutsWithFewTies, "pays", lambda _: listed)
+        model = engine.create(method, **settings).fit(table)
+        grower = model.fit_.grower()
+        profile = Thresholds(grower.data, grower.policy).profile(grower.top, 1)
+        return outline(model), np.array(profile).tolist()
+
+    assert grown(True) == grown(False)
 
 
 @pytest.mark.parametrize("seed", range(8))
