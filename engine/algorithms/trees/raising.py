@@ -25,8 +25,8 @@ from engine.core.arrays import Array, Booleans, Floats, Integers
 C45_MARGIN = 0.1
 """The simpler tree wins unless it is expected to make this many more errors."""
 _MARGIN = C45_MARGIN + C45_TOLERANCE
-_ROWS_IN_A_PASS = 30_000
-"""Trying about so many rows together shares the calls, and wastes little on wrong guesses."""
+_PIECES_IN_A_PASS = 60_000
+"""Trying about so many pieces together shares the calls, and wastes little on wrong guesses."""
 
 
 def raise_children(tree: FlatTree, nodes: Integers, children: Integers) -> None:
@@ -61,6 +61,7 @@ class _Raising:
         self.job, self.tree, self.data = job, job.tree, job.data
         self.target, self.fractional = job.data.target, job.grower.policy.fractional
         self.sizes = self.target.sizes(self.tree.summary)
+        self.weight = job.grower.top.sizes.sum()
         self.as_leaf = self._charge(self.tree.summary)
         self.cost = self.as_leaf.copy()
         self.waiting = np.zeros(len(self.tree), dtype=bool)
@@ -73,7 +74,7 @@ class _Raising:
     def prune(self) -> Decisions:
         decided, pieces = [], self._start()
         while np.count_nonzero(self.waiting):
-            decided.append(decisions := self._decide(self._guess(), pieces))
+            decided.append(decisions := self._decide(self._guess(len(pieces.rows)), pieces))
             if np.count_nonzero(is_raised := decisions.outcomes == RAISED):
                 pieces = self._raise(decisions.take(is_raised), pieces)
         return Decisions.join(decided)
@@ -85,12 +86,12 @@ class _Raising:
         self._set_waiting(np.concatenate(tree.levels(tree.roots)))
         return pieces.at(self.signposts.leaves(pieces.rows, tree.roots[pieces.nodes]))
 
-    def _guess(self) -> _Guess:
+    def _guess(self, pieces: int) -> _Guess:
         """Each round takes the nodes whose children wait no more."""
-        (waiting,), rounds, rows = self.waiting.nonzero(), [], 0.0
-        # With signposts only the lighter children's rows are tried, which are about a quarter.
-        most = _ROWS_IN_A_PASS * (4 if self.signposts else 1)
-        while len(waiting) and rows < most:
+        (waiting,), rounds, weight = self.waiting.nonzero(), [], 0.0
+        # With signposts only the lighter children's rows are tried, so more nodes fit.
+        most = _PIECES_IN_A_PASS * (2 if self.signposts else 1) * self.weight / pieces
+        while len(waiting) and weight < most:
             is_blocked = np.zeros(len(self.tree) + 1, dtype=bool)
             is_blocked[self.tree.parent[waiting]] = True
             nodes, waiting = waiting[~is_blocked[waiting]], waiting[is_blocked[waiting]]
@@ -98,7 +99,7 @@ class _Raising:
             is_cut = as_leaf <= as_subtree + _MARGIN
             self.cost[nodes] = np.where(is_cut, as_leaf, as_subtree)
             rounds.append((nodes, as_subtree, is_cut))
-            rows += self.sizes[nodes].sum()
+            weight += self.sizes[nodes].sum()
         nodes, as_subtree, is_cut = map(np.concatenate, zip(*rounds, strict=True))
         return _Guess(nodes, as_subtree, is_cut, len(rounds))
 

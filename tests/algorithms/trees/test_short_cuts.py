@@ -100,19 +100,19 @@ def test_c45_makes_no_cut_between_close_numbers_and_is_charged_for_none(seed):
 
 
 @pytest.mark.parametrize("missing", [0, 0.1])
-@pytest.mark.parametrize("rows_in_a_pass", [400, 10**6])
-def test_guessing_that_nothing_is_raised_changes_no_decision(monkeypatch, missing, rows_in_a_pass):
+@pytest.mark.parametrize("in_a_pass", [400, 10**6])
+def test_guessing_that_nothing_is_raised_changes_no_decision(monkeypatch, missing, in_a_pass):
     table = random_table(0, rows=500, missing=missing)
     samples = [np.flatnonzero(np.arange(500) % 5 != fold) for fold in range(5)]
 
-    def decided(rows):
-        monkeypatch.setattr("engine.algorithms.trees.raising._ROWS_IN_A_PASS", rows)
+    def decided(pieces):
+        monkeypatch.setattr("engine.algorithms.trees.raising._PIECES_IN_A_PASS", pieces)
         models = engine.Tree(pruning="c45", criterion="gain_ratio").fit_each(table, samples)
         return [sorted(np.transpose(each.fit_.decisions).tolist()) for each in models]
 
     with_no_guess = decided(1e-9)
     assert sum(outcome == RAISED for each in with_no_guess for _, outcome, _ in each) >= 10
-    assert decided(rows_in_a_pass) == with_no_guess
+    assert decided(in_a_pass) == with_no_guess
 
 
 @pytest.mark.parametrize("missing", [0, 0.2])
