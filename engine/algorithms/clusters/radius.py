@@ -8,7 +8,7 @@ import numpy as np
 from engine.algorithms.clusters.density import PAIRS_AT_ONCE, Distances
 from engine.algorithms.clusters.linkage import agglomerate
 from engine.algorithms.similarity.distance import slices
-from engine.core.arrays import Floats, Integers
+from engine.core.arrays import TOLERANCE, Floats, Integers
 
 MOST_ROWS_SEARCHED = 2000
 _PAIRS_FOR_K_DISTANCES = 10_000_000
@@ -52,25 +52,28 @@ def suggested_radius(
     rising: Floats, distances: Distances, count: int, k: int, random: "np.random.Generator"
 ) -> float:
     """Somewhat above the knee of the k-distances, unless large clusters are clearer elsewhere."""
-    knee = _knee(rising)
+    rows = np.sort(random.permutation(count)[:MOST_ROWS_SEARCHED])
+    matrix = distances(rows, rows)
+    np.fill_diagonal(matrix, 0)
+    knee = _knee(rising) or _grain(matrix, k)
     if not knee:
         return 0.0
     value = _ABOVE_KNEE * knee
-    rows = np.sort(random.permutation(count)[:MOST_ROWS_SEARCHED])
     if k < len(rows):
-        matrix = distances(rows, rows)
-        np.fill_diagonal(matrix, 0)
         own = np.partition(matrix, k - 1, axis=1)[:, k - 1]
         is_sample = len(rows) < count
-        own_knee = _knee(np.sort(own)) if is_sample else knee
+        own_knee = (_knee(np.sort(own)) or knee) if is_sample else knee
         levels = _levels(matrix, own, k, own_knee)
-        if found := own_knee and (_steadiest_range(levels) or _most_apart(levels, matrix)):
+        if found := _steadiest_range(levels) or _most_apart(levels, matrix):
             low, high = found
-            if is_sample:
+            if not is_sample:
+                value = float(np.clip(value, 1.01 * low, 0.98 * high))
+            elif high < levels.radii[-1]:
                 # The rows outside the sample can only join clusters sooner, so keep well below.
                 value = min(value, math.sqrt(low * high * knee / own_knee))
             else:
-                value = float(np.clip(value, 1.01 * low, 0.98 * high))
+                # The clusters are far apart, and a wider radius keeps their fringes with them.
+                value = min(_ABOVE_KNEE * own_knee, _AROUND_KNEE[1] * knee)
     # Up to three digits, so that the radius shown is the radius used.
     digits = 2 - math.floor(math.log10(value))
     return round(math.ceil(value * 10.0**digits - 1e-7) / 10.0**digits, digits)
@@ -79,6 +82,17 @@ def suggested_radius(
 def _knee(rising: Floats) -> float:
     below = np.linspace(rising[0], rising[-1], len(rising)) - rising
     return float(rising[below.argmax()] if below.max() > 0 else rising[len(rising) // 2])
+
+
+def _grain(matrix: Floats, k: int) -> float:
+    """Where most rows have k copies, as whole numbers do: the usual k-distance without them.
+
+    It is 0 if the different rows are so few that each is a large cluster in itself.
+    """
+    (firsts,) = ((matrix <= TOLERANCE).argmax(axis=1) == np.arange(len(matrix))).nonzero()
+    if len(firsts) <= max(k, 1 / _SMALLEST_SHARE):
+        return 0.0
+    return float(np.median(np.partition(matrix[np.ix_(firsts, firsts)], k - 1)[:, k - 1]))
 
 
 def _levels(matrix: Floats, k_distances: Floats, k: int, knee: float) -> Levels:

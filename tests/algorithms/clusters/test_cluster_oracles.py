@@ -194,6 +194,21 @@ def test_the_suggested_radius_separates_groups_in_many_columns_and_many_rows():
         assert metrics.adjusted_rand_score(truth, engine.DBSCAN().fit_predict(points)) > least
 
 
+@pytest.mark.parametrize("rows", [600, 2100, 5000])
+def test_the_suggested_radius_depends_neither_on_rounding_nor_on_the_number_of_rows(rows):
+    blobs = datasets.make_blobs(rows, 2, centers=[[0, 0], [15, 15], [0, 15]], random_state=80)
+    moons = datasets.make_moons(rows, noise=0.04, random_state=80)
+    for points, truth in blobs, (blobs[0].round(), blobs[1]), ((12 * moons[0]).round(), moons[1]):
+        model = engine.DBSCAN().fit(points)
+        assert model.cluster_count_ == truth.max() + 1
+        assert metrics.adjusted_rand_score(truth, model.labels_) > 0.95
+
+
+def test_a_few_much_repeated_rows_are_a_cluster_each():
+    model = engine.DBSCAN().fit(np.repeat(np.arange(6.0), 20)[:, None])
+    assert (model.eps_, model.cluster_count_) == (0, 6)
+
+
 @pytest.mark.parametrize("rows", [300, 3000])
 def test_the_suggested_radius_finds_no_groups_in_evenly_spread_rows(rows):
     assert engine.DBSCAN().fit(np.random.default_rng(1).random((rows, 2))).cluster_count_ == 1
