@@ -59,6 +59,8 @@ def how_tested(plan: Plan) -> list[Text]:
         sentences.append(Message("evaluation.notes.skipped", count=plan.skipped))
     if plan.copies:
         sentences.append(Message("evaluation.notes.copies", count=plan.copies))
+        if not isinstance(scheme, Training):
+            sentences.append(Message("evaluation.notes.no_twins"))
     blocks = [Text(Joined(sentences), "warning" if isinstance(scheme, Training) else "plain")]
     if isinstance(scheme, KFold) and not target.is_number:
         sizes = np.bincount(target.values)

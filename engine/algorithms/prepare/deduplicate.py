@@ -28,7 +28,7 @@ class Deduplicate(Preparation, id="deduplicate"):
 
     def learn(self, table: Table) -> None:
         self.columns_ = [table[name] for name in self.columns] or identifying(table)
-        self.first_ = first_alike(self.columns_, len(table))
+        self.first_ = originals(self.columns_, table)
 
     def apply_in_training(self, table: Table) -> Table:
         return table.take(self.first_ == np.arange(len(table)))
@@ -36,8 +36,9 @@ class Deduplicate(Preparation, id="deduplicate"):
     def without_repeats(self, table: Table, prepared: Callable[[], Table]) -> Table:
         # Rows that only an earlier step makes alike, as binning does, are different records and
         # are all tested. So those steps are run only for a column that they make.
-        seen = table if all(name in table for name in self.columns) else prepared()
-        return table.take(self.clone().fit(seen).first_ == np.arange(len(table)))
+        made = table if all(name in table for name in self.columns) else prepared()
+        columns = [(table if name in table else made)[name] for name in self.columns]
+        return table.take(originals(columns or identifying(table), table) == np.arange(len(table)))
 
     def working(self, focus: Focus) -> list[Block]:
         table, kept = self.training_, self.apply_in_training(self.training_)
@@ -58,9 +59,20 @@ def identifying(table: Table) -> list[Column]:
     return [column for column in table.columns if column.role in ("feature", "label")]
 
 
+def originals(columns: list[Column], table: Table) -> Integers:
+    """For each row, the copy that stays: the first that a model can learn from, if any is such."""
+    usable = table.weights > 0
+    if table.target is not None:
+        usable &= table.target_column.known
+    order = np.argsort(~usable, kind="stable")
+    first = np.empty_like(order)
+    first[order] = order[first_alike([each.take(order) for each in columns], len(table))]
+    return first
+
+
 def repeats_grid(table: Table, first: Integers, most: int = layout.MOST_LISTED) -> Grid:
-    """The rows that repeat an earlier one, each with the number of that row."""
+    """The rows that repeat another, each with the number of that row."""
     repeats = np.flatnonzero(first != np.arange(len(table)))
-    originals = [layout.row_number(table, row) for row in first[repeats[:most]]]
-    extra = [(Message("deduplicate.same_as"), originals)]
+    kept = [layout.row_number(table, row) for row in first[repeats[:most]]]
+    extra = [(Message("deduplicate.same_as"), kept)]
     return rows_grid(table.take(repeats), most, Message("deduplicate.repeats"), extra)

@@ -152,6 +152,7 @@ def test_duplicates_are_removed_before_the_rows_are_split(scheme, before):
     assert result.to_json() == clean.to_json()
     assert result.accuracy < 0.65 or scheme == "training"
     assert "100 duplicate rows are removed" in str(result)
+    assert ("no test row has a twin" in str(result)) == (scheme != "training")
     assert "duplicate rows" not in str(clean)
 
 
@@ -169,6 +170,31 @@ def test_duplicates_are_found_by_a_derived_column_and_inside_an_ensemble():
     bagged = engine.create("bagging", base=engine.Pipeline(["deduplicate", "zero_r"]))
     for model in (by_key, bagged):
         assert len(engine.evaluate(model, twice).plan.rows) == len(once)
+
+
+def test_naming_a_derived_column_leaves_the_others_compared_before_binning():
+    once, twice = noise_entered_twice()
+    derive = engine.create("derive", name="nought", expression="0 * a")
+    deduplicate = engine.create("deduplicate", columns=["a", "b", "nought"])
+    model = engine.Pipeline([derive, "discretize", deduplicate, "zero_r"])
+    assert len(engine.evaluate(model, twice).plan.rows) == len(once)
+
+
+@pytest.mark.parametrize("lacking", ["target", "weight"])
+def test_the_copy_that_stays_is_one_to_learn_from_in_a_test_and_in_training(lacking):
+    classes = ["yes", "no"] * 15
+    first_five = np.arange(30) < 5
+    if lacking == "target":
+        classes[:5] = [None] * 5
+    columns = [
+        engine.Column.of_numbers("id", np.arange(30) % 20),
+        engine.Column.of_labels("class", classes),
+    ]
+    table = engine.Table(columns, "class", 1.0 - first_five * (lacking == "weight"))
+    deduplicate = engine.create("deduplicate", columns=["id"])
+    tested = engine.evaluate(engine.Pipeline([deduplicate, "zero_r"]), table).plan.table
+    assert deduplicate.fit_transform(table).row_ids.tolist() == list(range(5, 25))
+    assert tested.row_ids.tolist() == list(range(5, 25))
 
 
 def test_rows_that_only_binning_makes_alike_and_those_of_a_test_file_are_all_tested():
