@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -24,26 +25,23 @@ class Percent(float):
 
 
 class Numbered(str):
-    """A label or name that the engine made and that ends in numbers, such as "age = (1.5, 2]".
+    """A label or name that the engine made and that holds numbers, such as "age = (1.5, 2]".
 
     As data it is the same text in every language. Only when shown does it get the reader's marks.
     """
 
-    start = 0
-    """Where the numbers begin. What comes before is the user's own text."""
-
-    @property
+    @cached_property
     def with_commas(self) -> str:
-        return self[: self.start] + self[self.start :].replace(",", ";").replace(".", ",")
+        return self.replace(",", ";").replace(".", ",")
 
 
-def prefixed(prefix: str, label: str) -> str:
-    """`prefix + label`, whose numbers are still shown in the reader's language."""
-    if not isinstance(label, Numbered):
-        return prefix + label
-    joined = Numbered(prefix + label)
-    joined.start = len(prefix) + label.start
-    return joined
+def concatenated(*parts: str) -> str:
+    """One text, in which the parts that are Numbered still get the reader's marks."""
+    if not any(isinstance(part, Numbered) for part in parts):
+        return "".join(parts)
+    whole = Numbered("".join(parts))
+    whole.with_commas = "".join(getattr(part, "with_commas", part) for part in parts)
+    return whole
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import numpy as np
 from engine.core.arrays import Array, Booleans, Integers
 from engine.core.column import Column
 from engine.core.table import Table
-from engine.core.values import prefixed
+from engine.core.values import concatenated
 
 _WORDS_AT_ONCE = 1 << 16
 _ZERO_ONE = {"0", "1"}
@@ -61,8 +61,8 @@ class Baskets:
             where, codes, labels = _set_entries(column) if is_basket else _value_entries(column)
             rows.append(where)
             items.append(codes + len(self.names))
-            prefix = "" if is_basket and plain_names else f"{column.name}="
-            self.names += [prefixed(prefix, label) for label in labels]
+            prefix = () if is_basket and plain_names else (column.name, "=")
+            self.names += [concatenated(*prefix, label) for label in labels]
         self.rows: Integers = np.concatenate(rows)
         self.items: Integers = np.concatenate(items)
         self.size = len(table)

@@ -16,7 +16,7 @@ from engine.core.focus import Focus
 from engine.core.formula import Step
 from engine.core.messages import Message
 from engine.core.pictures import Mark
-from engine.core.values import Joined, Value, prefixed
+from engine.core.values import Joined, Value, concatenated
 from engine.formulas import probability, statistics
 from engine.formulas.clustering import LOG_LIKELIHOOD
 from engine.formulas.summary import as_given
@@ -200,7 +200,7 @@ def _factors(
     for column, shares in zip(space.nominal, fitted.categories, strict=True):
         if (code := column.values[row]) >= 0:
             factors.append(
-                (prefixed(f"{column.name} = ", column.labels[code]), shares[cluster, code])
+                (concatenated(column.name, " = ", column.labels[code]), shares[cluster, code])
             )
     return factors
 

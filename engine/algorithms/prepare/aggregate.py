@@ -1,6 +1,7 @@
 """Several columns become one, or several rows do."""
 
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from engine.core.matching import match_column
 from engine.core.messages import Message
 from engine.core.preparation import Preparation
 from engine.core.table import Table, brief
+from engine.core.values import concatenated
 
 _FOR_COLUMNS = {"combine": ["columns"]}
 
@@ -94,7 +96,7 @@ class Aggregate(Preparation, id="aggregate"):
         parts = [table[column.name] for column in self.columns_]
         firsts, groups = np.unique(first_alike(parts, len(table)), return_inverse=True)
         combinations = zip(*(part.take(firsts).to_list() for part in parts), strict=True)
-        labels = (None if None in each else " & ".join(each) for each in combinations)
+        labels = (None if None in each else reduce(_both, each) for each in combinations)
         return Column.of_labels(self.name_, labels).take(groups)
 
     def grouped(self, column: Column) -> Column:
@@ -120,6 +122,10 @@ class Aggregate(Preparation, id="aggregate"):
 
 
 _SIGNS = {"mean": "μ", "sum": "Σ", "median": "med", "minimum": "min", "maximum": "max"}
+
+
+def _both(first: str, second: str) -> str:
+    return concatenated(first, " & ", second)
 
 
 def _united(column: Column, groups: Integers, count: int) -> ItemSets:

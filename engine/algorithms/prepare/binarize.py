@@ -16,7 +16,7 @@ from engine.core.focus import Focus
 from engine.core.messages import Message
 from engine.core.preparation import Preparation
 from engine.core.table import MOST_EXPANDED_CELLS, Table, brief
-from engine.core.values import Numbered, Value, prefixed
+from engine.core.values import Numbered, Value, concatenated
 from engine.formulas.summary import Summary
 
 
@@ -65,11 +65,10 @@ class Binarize(Preparation, id="binarize"):
 
     def _names(self, column: Column) -> list[str]:
         if self.strategy == "threshold":
-            return [
-                prefixed(f"{column.name} > ", Numbered(number_text(self.thresholds_[column.name])))
-            ]
+            threshold = Numbered(number_text(self.thresholds_[column.name]))
+            return [concatenated(column.name, " > ", threshold)]
         if self.strategy == "one_hot":
-            return [prefixed(f"{column.name} = ", label) for label in column.labels]
+            return [concatenated(column.name, " = ", label) for label in column.labels]
         bits = max(1, int(BITS(values=len(column.labels))))
         return [f"{column.name}: bit {bit + 1}" for bit in range(bits)]
 

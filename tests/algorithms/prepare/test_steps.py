@@ -254,6 +254,10 @@ def test_intervals_are_shown_with_the_readers_decimal_mark():
         assert "(1.5, 2.5]" in working.text("en")
         assert "(1,5; 2,5]" in working.text("it") and "(1.5" not in working.text("it")
     assert Style("it").text(prepared("binarize", binned).names[1]) == "v.1 = (1,5; 2,5]"
+    items = engine.create("apriori").fit(prepared("binarize", binned)).explain().text("it")
+    assert "v.1 = (1,5; 2,5]=1" in items and "(1.5" not in items
+    pairs = prepared("aggregate", binned.with_target(None), columns=["v.1", "y"], name="both")
+    assert Style("it").text(pairs["both"].to_list()[2]) == "(1,5; 2,5] & b"
     assert Style("it").text("(1.5, 2.5]") == "(1.5, 2.5]"
     for typed in ("(1,5; 2,5]", "(1.5, 2.5]"):
         rules = engine.create("typed_rules", text=f"v.1 = {typed} -> b\n-> a").fit(binned)

@@ -34,8 +34,9 @@ export const blockWords = words(
     size: "rows",
   },
   {
-    omitted: (rows) => `… e altre ${count(rows)}.`,
-    showMore: (rows) => `Mostra le altre ${count(rows)}`,
+    omitted: (rows) => (rows === 1 ? "… e un’altra riga." : `… e altre ${count(rows)} righe.`),
+    showMore: (rows) =>
+      rows === 1 ? "Mostra l’altra riga" : `Mostra le altre ${count(rows)} righe`,
     chosen: "scelto",
     table: "Tabella",
     allTerms: "Mostra tutti i termini",
