@@ -213,7 +213,7 @@ def check_size(cells: int) -> None:
 
 
 def mean_gap(values: Floats) -> float:
-    gaps = np.diff(in_order(values)[1])
+    gaps = np.diff(in_order(values[None])[1][0])
     if not gaps.any():
         return _GAP_OF_ONE_VALUE
     # The gaps are added in order, as the last bit decides how a value halfway between two rounds.

@@ -47,9 +47,10 @@ class CountedEntropy(Sweep):
         level = sides.level
         table = count_table(len(level.pieces.rows).bit_length())
         super().__init__(level, table.units(level.lengths))
-        self.by_class = table.steps(sides.groups[1])[None] + _AS_REAL
+        runs = np.concatenate([sides.groups[1], level.lengths])
+        by_class, by_node = table.steps(runs).reshape(2, 1, -1) + _AS_REAL
         # The node's steps also take that addition back, and make the lift from node to node.
-        steps = -_AS_REAL - table.steps(level.lengths)
+        self.by_class, steps = by_class, -by_node[0]
         steps[level.starts] += self.zeros
         steps[level.starts[1:]] -= self.zeros[:-1]
         self.lifts = steps.cumsum(out=steps)

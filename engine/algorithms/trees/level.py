@@ -11,6 +11,9 @@ from engine.algorithms.trees.sorting import Tracked
 from engine.algorithms.trees.targets import Target
 from engine.core.arrays import Array, Booleans, Floats, Integers
 
+_WORTH_SUMS = 1500
+"""For fewer pieces, looking each one up is quicker than the calls of a running sum."""
+
 
 @dataclass(eq=False)
 class Level:
@@ -65,6 +68,8 @@ class Level:
 
     def spread(self, by_node: Array) -> Array:
         """Values that are listed by node, listed by piece."""
+        if by_node.ndim == 1 and len(self.pieces.rows) < _WORTH_SUMS:
+            return by_node[self.pieces.nodes]
         return repeated(by_node, self.starts, len(self.pieces.rows))
 
     def gather(self, matrix: Array, columns: Integers) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.algorithms.prepare.cuts import bin_codes
 from engine.algorithms.trees.policy import Policy
-from engine.algorithms.trees.segments import changes, in_order, pick, stable_order
+from engine.algorithms.trees.segments import blocks, in_order, line_offsets, pick, stable_order
 from engine.algorithms.trees.splits import THRESHOLD, Splits, value_matrix
 from engine.algorithms.trees.targets import Classes, Numbers
 from engine.core.arrays import Array, Floats, Integers
@@ -58,9 +58,12 @@ class Ranked:
         """
         self.cuts: dict[int, Floats] = {}
         for position, column in enumerate(self.columns):
-            self.ranks[position] = (
-                self._rank(position, policy) if column.is_number else column.values
-            )
+            if not column.is_number:
+                self.ranks[position] = column.values
+            elif policy.is_static:
+                self.ranks[position] = self._range(position, policy)
+        for block in [] if policy.is_static else blocks(len(self.numbers), rows):
+            self._rank(self.numbers[block], policy)
         if self.reach is not None:
             self._mark_close(self.reach)
         for position in self.has_gaps.nonzero()[0].tolist():
@@ -76,23 +79,26 @@ class Ranked:
         other.scale, other.weights = scale, self.table.weights * scale
         return other
 
-    def _rank(self, column: int, policy: Policy) -> Integers:
+    def _range(self, column: int, policy: Policy) -> Integers:
         numbers = self.values[column]
-        if policy.is_static:
-            cuts = self.cuts[column] = policy.cuts(numbers, self.target.values, self.weights)
-            self.distinct[column] = len(cuts) + 1
-            return bin_codes(numbers, cuts)
-        known = np.count_nonzero(~np.isnan(numbers)) if self.has_gaps[column] else None
-        order, ordered = (each[:known] for each in in_order(numbers))
-        is_new = changes(ordered)
-        firsts = is_new.nonzero()[0]
-        self.distinct[column] = max(len(firsts), 1)
-        self.examples[column, : len(firsts)] = pick(order, firsts)
-        if policy.safeguards and len(firsts):
-            self._note_close(column, pick(ordered, firsts))
-        ranks = np.zeros(len(numbers), dtype=np.intp)
-        ranks[order] = is_new.cumsum() - 1
-        return ranks
+        cuts = self.cuts[column] = policy.cuts(numbers, self.target.values, self.weights)
+        self.distinct[column] = len(cuts) + 1
+        return bin_codes(numbers, cuts)
+
+    def _rank(self, columns: Integers, policy: Policy) -> None:
+        order, ordered = in_order(self.values.take(columns, axis=0))
+        is_new = np.ones(order.shape, dtype=bool)
+        np.greater(ordered[:, 1:], ordered[:, :-1], out=is_new[:, 1:])
+        places = is_new.cumsum(axis=1, dtype=np.intp) - 1
+        self.distinct[columns] = places[:, -1] + 1
+        # Summing into bins of one element each is quicker than assigning to them.
+        self.ranks[columns] = np.bincount(order.ravel(), places.ravel()).reshape(order.shape)
+        rows = order - line_offsets(order)
+        for line, column in enumerate(columns.tolist()):
+            (firsts,) = is_new[line].nonzero()
+            self.examples[column, : len(firsts)] = rows[line][firsts]
+            if policy.safeguards:
+                self._note_close(column, ordered[line][firsts])
 
     def _note_close(self, column: int, distinct: Floats) -> None:
         # C4.5's fixed gap would rule out every cut in a column of tiny numbers.

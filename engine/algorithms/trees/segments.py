@@ -9,6 +9,9 @@ UNIT = float(2**52)
 
 _INTEGERS = {size: np.dtype(f"i{size}") for size in (1, 2, 4, 8)}
 
+_WORTH_WORDS = 20_000
+"""On fewer elements, the calls that working in words takes cost more than it saves."""
+
 BLOCK = 200_000
 """About this many elements are worked on at a time."""
 
@@ -43,6 +46,9 @@ def in_words(operation: np.ufunc, lines: Array, other: Array | int) -> Array:
 
     An element costs the same whatever its size.
     """
+    if lines.size < _WORTH_WORDS:
+        plain: Array = operation(lines, other)
+        return plain
     result = np.empty_like(lines)
     own, given = result.ravel(), lines.ravel()
     whole = len(own) & -8
@@ -54,7 +60,7 @@ def in_words(operation: np.ufunc, lines: Array, other: Array | int) -> Array:
         result[:] = other
         operand, rest = words, own[whole:]
     operation(operand, given[:whole].view(np.uint64), words)
-    own[whole:] = operation(rest, given[whole:])
+    operation(rest, given[whole:], own[whole:])
     return result
 
 
@@ -139,18 +145,19 @@ def found_in_turn(*masks: Booleans) -> Array:
     return np.concatenate([each.ravel().nonzero()[0].reshape(len(each), -1) for each in masks], 1)
 
 
+@np.errstate(over="ignore")
 def in_order(numbers: Floats) -> tuple[Array, Array]:
-    """The rising order, with gaps last, and the numbers in that order.
+    """The flat positions that put each line in rising order with gaps last, and the lines so put.
 
     The bits of the nearest 32-bit floats sort in linear time, and the few numbers that this leaves
     out of place cost a merge sort almost nothing.
     """
-    with np.errstate(over="ignore"):
-        bits = numbers.astype(np.float32).view(np.int32)
+    bits = numbers.astype(np.float32).view(np.int32)
     rising = bits ^ ((bits >> 31) | np.int32(-(2**31)))
-    order = np.lexsort(rising.view(np.uint16).reshape(-1, 2).T)
-    ordered = numbers[order]
-    if (ordered[1:] >= ordered[:-1]).all():
+    halves = rising.view(np.uint16)
+    order = flat_positions(np.lexsort((halves[:, ::2], halves[:, 1::2])))
+    ordered = pick(numbers, order)
+    if (ordered[:, 1:] >= ordered[:, :-1]).all():
         return order, ordered
-    repair = ordered.argsort(kind="stable")
-    return order[repair], ordered[repair]
+    repair = flat_positions(ordered.argsort(kind="stable"))
+    return pick(order, repair), pick(ordered, repair)

@@ -133,7 +133,8 @@ class Lines:
         """Where the next piece has no higher rank. At the end of a node this means nothing."""
         below_rank = 2**self.sorting.rank_bits.start - 1
         floors = in_words(np.bitwise_or, self.records, below_rank).ravel()
-        ties = np.ones(self.records.shape, dtype=bool)
+        ties = np.empty(self.records.shape, dtype=bool)
+        ties[-1, -1] = True
         np.less_equal(self.records.ravel()[1:], floors[:-1], out=ties.ravel()[:-1])
         return ties
 

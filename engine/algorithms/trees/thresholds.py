@@ -23,6 +23,10 @@ from engine.core.arrays import Array, Booleans, Floats, Integers
 
 _THIS_AND_NEXT = np.array([[0], [1]])
 
+_DECADES = np.array([float(f"1e{power}") for power in range(-8, 14)])
+_SCALES = np.array([float(f"1e{power}") for power in range(22, -1, -1)])
+"""What makes 14 digits whole, by how many of those decades a number reaches."""
+
 C45_LARGEST_MINIMUM = 25
 
 
@@ -146,13 +150,12 @@ class Thresholds(Splitter):
         return midpoints(*pick(self.data.values, rows.astype(np.intp) + first))
 
 
+@np.errstate(all="ignore")
 def midpoints(below: Floats, above: Floats) -> Floats:
     """Halfway, to 14 digits, so that a midpoint that is 0.15 on paper is exactly that."""
-    with np.errstate(all="ignore"):
-        middle = below * 0.5 + above * 0.5
-        digits = 13.0 - np.floor(np.log10(np.maximum(-below, above)))
-        scale = 10.0 ** np.minimum(np.maximum(digits, 0.0), 22.0)
-        rounded = np.rint(middle * scale) / scale
-        middle = np.where(abs(rounded - middle) < 1e-3 * (above - below), rounded, middle)
+    middle = below * 0.5 + above * 0.5
+    scale = _SCALES[_DECADES.searchsorted(np.maximum(-below, above), "right")]
+    rounded = np.rint(middle * scale) / scale
+    middle = np.where(abs(rounded - middle) < 1e-3 * (above - below), rounded, middle)
     # Two neighbouring floats have nothing between them.
     return np.where(middle < above, middle, below)

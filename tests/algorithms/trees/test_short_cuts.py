@@ -9,7 +9,8 @@ import engine
 from engine.algorithms.trees.cuts import CutsWithFewTies
 from engine.algorithms.trees.packing import Packer
 from engine.algorithms.trees.pruning import RAISED
-from engine.algorithms.trees.thresholds import Thresholds
+from engine.algorithms.trees.segments import in_words
+from engine.algorithms.trees.thresholds import Thresholds, midpoints
 from engine.core.predictor import Predictor
 from engine.formulas.impurity import ENTROPY
 from tests.support import random_table
@@ -77,6 +78,26 @@ def test_ties_count_the_same_as_a_list_and_as_a_mask(monkeypatch, method, settin
         return outline(model), np.array(profile).tolist()
 
     assert grown(True) == grown(False)
+
+
+@pytest.mark.reference
+@pytest.mark.parametrize("kind", [bool, np.uint8, np.uint16, np.uint64])
+@pytest.mark.parametrize("width", [7001, 7008])
+def test_an_operation_in_words_is_the_plain_operation(kind, width):
+    lines = np.random.default_rng(0).integers(4, size=(3, width)).astype(kind)
+    for other in (True, lines[1], lines[::-1]):
+        assert np.array_equal(in_words(np.bitwise_xor, lines, other), lines ^ other)
+
+
+@pytest.mark.parametrize("power", range(-9, 14))
+def test_a_midpoint_is_the_one_on_paper_at_every_scale(power):
+    below, middle, above = np.array(
+        [
+            [float(f"{digits + step}e{power - 2}") for digits in range(-200, 200)]
+            for step in range(3)
+        ]
+    )
+    assert midpoints(below, above).tolist() == middle.tolist()
 
 
 @pytest.mark.parametrize("seed", range(8))
