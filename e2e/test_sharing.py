@@ -94,7 +94,8 @@ def test_work_survives_a_reload_another_tab_and_a_link_until_it_is_erased(worked
 
     worked.press("Chalkmine: choose other data")
     worked.press("Erase everything kept in this browser")
-    with worked.page.expect_navigation(wait_until="load"):
+    # Clearing the history entry counts as a navigation, and comes before the reload.
+    with worked.page.expect_event("load"):
         worked.page.get_by_role("button", name="Erase everything", exact=True).click()
     worked.visit()
     expect(worked.page.locator(".samples")).to_be_visible()
