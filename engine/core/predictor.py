@@ -75,7 +75,7 @@ class Predictor(Method):
 
     def admit(self, table: Table) -> Table:
         target = self.typed_target(table)
-        usable = target.known & (table.weights > 0)
+        usable = table.usable(target)
         if len(table) and not usable.any():
             raise InputError(Message("core.errors.empty_target", name=target.name), "target")
         table = table.replacing(target)

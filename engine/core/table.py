@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.core.arrays import Array, Floats, Integers
+from engine.core.arrays import Array, Booleans, Floats, Integers
 from engine.core.column import Column
 from engine.core.errors import InputError
 from engine.core.messages import Message
@@ -76,6 +76,10 @@ class Table:
     @property
     def is_weighted(self) -> bool:
         return bool((self.weights != 1).any())
+
+    def usable(self, column: Column) -> Booleans:
+        """The rows that count for a column: those with a value in it, and some weight."""
+        return column.known & (self.weights > 0)
 
     def class_weights(self) -> Floats:
         """The total weight of each class, over the rows whose class is known."""

@@ -187,7 +187,7 @@ def _usable(table: Table, target: Column) -> Table:
         raise InputError(Message("core.errors.no_rows"))
     if not (np.isfinite(table.weights) & (table.weights >= 0)).all():
         raise InputError(Message("core.errors.bad_weights"))
-    usable = target.known & (table.weights > 0)
+    usable = table.usable(target)
     if not usable.any():
         raise InputError(Message("core.errors.empty_target", name=target.name), "target")
     table = table.replacing(target).with_target(target.name)

@@ -173,7 +173,7 @@ def _map(table: Table, columns: Sequence[Column], matrix: Floats) -> Block:
 
 def pair_working(table: Table, focus: Focus) -> list[Block]:
     x, y = (linked_column(table, focus, key) for key in ("first", "second"))
-    both = x.known & y.known & (table.weights > 0)
+    both = table.usable(x) & y.known
     heading = Text(Message("explore.correlation.pair", x=x.name, y=y.name, count=int(both.sum())))
     undefined = Text(Message("explore.correlation.undefined"), "result")
     if _is_tabulable(x) and _is_tabulable(y):

@@ -61,9 +61,7 @@ def identifying(table: Table) -> list[Column]:
 
 def originals(columns: list[Column], table: Table) -> Integers:
     """For each row, the copy that stays: the first that a model can learn from, if any is such."""
-    usable = table.weights > 0
-    if table.target is not None:
-        usable &= table.target_column.known
+    usable = table.weights > 0 if table.target is None else table.usable(table.target_column)
     order = np.argsort(~usable, kind="stable")
     first = np.empty_like(order)
     first[order] = order[first_alike([each.take(order) for each in columns], len(table))]

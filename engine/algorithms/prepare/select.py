@@ -38,7 +38,7 @@ class Select(Preparation, id="select"):
 
     def learn(self, table: Table) -> None:
         target = target_of(table)
-        if not (target.known & (table.weights > 0)).any():
+        if not table.usable(target).any():
             raise InputError(Message("core.errors.empty_target", name=target.name), "target")
         self.by_ = classes_of(table)
         self.candidates_ = relevance.candidates_of(table)
@@ -61,7 +61,7 @@ class Select(Preparation, id="select"):
             target = self.by_ if model.can("classification") else model.typed_target(table)
         columns = [column for column in table.features if column.kind != "text"]
         usable = table.with_columns([*columns, target]).expanded()
-        return usable.take(target.known & (table.weights > 0))
+        return usable.take(table.usable(target))
 
     def _search_forward(self, table: Table) -> list[int]:
         usable = self._for_model(self.model, table)
